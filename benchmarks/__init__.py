@@ -1,0 +1,1 @@
+"""Speed, memory and accuracy figures. Run them with `make bench`."""

@@ -1,0 +1,1 @@
+"""The bot's own tables. This is users' data: migrated, never rebuilt."""

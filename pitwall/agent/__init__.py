@@ -1,0 +1,1 @@
+"""The ADK agent. Importing anything here may load ADK, so do it only when a model is needed."""

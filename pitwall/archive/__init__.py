@@ -1,0 +1,1 @@
+"""The local SQLite copy of Jolpica's data, and keeping it fresh."""

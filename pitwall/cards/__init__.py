@@ -1,0 +1,1 @@
+"""Replies as data, their wording in each language, and charts."""

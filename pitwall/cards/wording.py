@@ -1,0 +1,111 @@
+"""Everything that the bot says in its own words, from one catalogue for each language."""
+
+import tomllib
+from collections.abc import Iterable, Iterator, Mapping
+from datetime import date, datetime, tzinfo
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from pitwall.f1.model import Race
+
+DEFAULT_LANGUAGE = "en"
+_CATALOGUES = Path(__file__).parent / "languages"
+
+
+@cache
+def languages() -> tuple[str, ...]:
+    return tuple(sorted({path.name.split(".")[0] for path in _CATALOGUES.glob("*.toml")}))
+
+
+def wording(language: str | None = None) -> "Wording":
+    """Return the wording for a tag such as `pt` or `pt-BR`, or English if there is none."""
+    code = (language or "").replace("_", "-").split("-")[0].lower()
+    return _wording(code if code in languages() else DEFAULT_LANGUAGE)
+
+
+class Wording:
+    """Call it with a key and the values of its blanks: `say("results.won", driver=name)`.
+
+    A blank takes text, a number, a date, a race, or a list of those. With `count=1`, the key
+    `KEY_one` is used where the catalogue has it.
+    """
+
+    def __init__(self, language: str, phrases: Mapping[str, str]) -> None:
+        self.language = language
+        self._phrases = phrases
+
+    def __call__(self, key: str, /, **blanks: object) -> str:
+        if blanks.get("count") == 1 and f"{key}_one" in self._phrases:
+            key = f"{key}_one"
+        return self._phrases[key].format_map({k: self._write(v) for k, v in blanks.items()})
+
+    def term(self, group: str, name: str) -> str:
+        """Translate a word from the data, such as a status, or keep it if we have no entry."""
+        return self._phrases.get(f"{group}.{name}", name)
+
+    def race(self, season: int, name: str) -> str:
+        return self("format.race", season=season, name=self.term("races", name))
+
+    def number(self, value: float) -> str:
+        return f"{value:.2f}".rstrip("0").rstrip(".").replace(".", self("format.decimal"))
+
+    def ordinal(self, number: int) -> str:
+        for ending in (number % 100, number % 10):
+            if (key := f"ordinal.{ending}") in self._phrases:
+                return self(key, number=number)
+        return self("ordinal.other", number=number)
+
+    def join(self, items: Iterable[str], word: str = "and") -> str:
+        *most, last = [*items] or [""]
+        return self(f"format.{word}", first=", ".join(most), last=last) if most else last
+
+    def day(self, day: date, style: str = "date") -> str:
+        return self(
+            f"format.{style}",
+            weekday=self("format.weekdays").split()[day.weekday()],
+            day=day.day,
+            month=self("format.months").split()[day.month - 1],
+            short_weekday=self("format.weekdays").split()[day.weekday()][:3],
+            short_month=self("format.months").split()[day.month - 1][:3],
+            year=day.year,
+        )
+
+    def moment(self, at: datetime, zone: tzinfo, style: str = "long_date") -> str:
+        local = at.astimezone(zone)
+        return self(f"format.{style}_time", day=self.day(local, style), time=f"{local:%H:%M}")
+
+    def _write(self, value: object) -> str:
+        match value:
+            case Race():
+                return self.race(value.season, value.name)
+            case date():
+                return self.day(value)
+            case float():
+                return self.number(value)
+            case list() | tuple():
+                return self.join(map(self._write, value))
+        return str(value)
+
+
+@cache
+def _wording(language: str) -> Wording:
+    return Wording(language, catalogue(DEFAULT_LANGUAGE) | catalogue(language))
+
+
+@cache
+def catalogue(language: str) -> dict[str, str]:
+    """Return a language's own phrases by their dotted keys."""
+    return {
+        key: phrase
+        for path in _CATALOGUES.glob(f"{language}.*toml")
+        for key, phrase in _flatten(tomllib.loads(path.read_text(encoding="utf-8")))
+    }
+
+
+def _flatten(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
+    for key, value in table.items():
+        if isinstance(value, dict):
+            yield from _flatten(value, f"{prefix}{key}.")
+        else:
+            yield f"{prefix}{key}", value

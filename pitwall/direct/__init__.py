@@ -1,0 +1,1 @@
+"""Plain questions to tool calls, without a model."""

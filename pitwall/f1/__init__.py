@@ -1,0 +1,1 @@
+"""The sport itself: values and pure calculations, with no input or output."""

@@ -1,0 +1,1 @@
+"""Jolpica's API and dump."""

@@ -1,0 +1,1 @@
+"""The tools: one module a subject, with its function, result and card."""

@@ -1,0 +1,96 @@
+"""A question, its answer, and what a thread remembers of them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, Protocol
+
+from pydantic import BaseModel, ConfigDict
+
+from pitwall.cards.reply import Reply, ToolCall
+from pitwall.f1.model import RaceKey
+from pitwall.tools.toolbox import ToolRun
+
+HISTORY_TURNS = 8
+"""How many earlier turns a question sees, however long the thread is."""
+MAX_QUESTION_LENGTH = 1000
+
+Route = Literal["direct", "model", "none"]
+CheckOutcome = Literal["passed", "retried", "replaced"]
+ModelFailure = Literal["budget", "timeout", "rate_limited", "unavailable", "refused", "bad_reply"]
+
+
+@dataclass(frozen=True)
+class Question:
+    text: str
+    thread: str = "terminal"
+    """Names the ADK session."""
+    speaker: str = ""
+    call: ToolCall | None = None
+    """Set by a button or a subcommand, whose `text` is only a label."""
+    language: str | None = None
+    """The channel's or user's language, used when the words do not show one."""
+    timezone: str | None = None
+    """The channel's IANA zone, used when the question names none."""
+
+
+class StoredCall(BaseModel):
+    """A tool call as a thread remembers it."""
+
+    model_config = ConfigDict(frozen=True)
+
+    name: str
+    args: dict[str, Any]
+    result: dict[str, Any]
+    focus: str | None = None
+
+
+class Turn(BaseModel):
+    """One exchange of a thread's ADK session, stored whole as JSON or not at all."""
+
+    model_config = ConfigDict(frozen=True)
+
+    question: str
+    lead: str
+    speaker: str = ""
+    language: str = "en"
+    tools: tuple[StoredCall, ...] = ()
+    rests_on: RaceKey | None = None
+    contents: tuple[dict[str, Any], ...] = ()
+    """A model's calls and their responses as it sent and saw them, with thought signatures."""
+    pending: str | None = None
+    """The encoded call that waits for the answer to "Which season?"."""
+
+
+@dataclass(frozen=True)
+class Draft:
+    """What a run of the agent came to."""
+
+    lead: str | None
+    """The model's checked words; None if it failed or the fact check refused them."""
+    runs: Sequence[ToolRun] = ()
+    contents: Sequence[dict[str, Any]] = ()
+    model_calls: int = 0
+    input_tokens: int = 0
+    output_tokens: int = 0
+    failure: ModelFailure | None = None
+    check: CheckOutcome | None = None
+
+
+class Drafter(Protocol):
+    async def draft(self, question: Question, history: Sequence[Turn], max_calls: int) -> Draft:
+        """Run the agent. A model's failure is part of the draft; a bug is raised."""
+
+    async def close(self) -> None: ...
+
+
+@dataclass(frozen=True)
+class Answer:
+    reply: Reply
+    route: Route
+    turn: Turn
+    draft: Draft | None = None
+    """Set when the model was asked."""
+
+    @property
+    def model_calls(self) -> int:
+        return self.draft.model_calls if self.draft else 0
