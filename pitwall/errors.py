@@ -1,7 +1,7 @@
 """Failures that we expect. Anything else is a bug, and is left to reach the log."""
 
-from collections.abc import Sequence
-from typing import Literal
+from collections.abc import Mapping, Sequence
+from typing import Literal, Self
 
 from pitwall.f1.model import Race
 
@@ -15,6 +15,12 @@ class PitWallError(Exception):
         super().__init__(message)
         self.key = key
         self.details = details
+        self.choices: Mapping[str, Mapping[str, object]] = {}
+
+    def offering(self, choices: Mapping[str, Mapping[str, object]]) -> Self:
+        """Add calls to try instead: for each button's label, the arguments to change."""
+        self.choices = choices
+        return self
 
 
 class BadArguments(PitWallError):
@@ -31,8 +37,7 @@ class AmbiguousName(PitWallError):
         super().__init__(
             f"{typed!r} could be {' or '.join(candidates)}; pass one of them or ask the user",
             "error.ambiguous",
-            typed=typed,
-            candidates=candidates,
+            candidates=", ".join(candidates),
         )
 
 

@@ -11,7 +11,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError, create_model
 
 from pitwall.archive.race_data import Freshness, RaceData
 from pitwall.cards.charts.painter import Painter
-from pitwall.cards.reply import Card, Reply, ToolCall
+from pitwall.cards.reply import Button, Card, Reply, ToolCall
 from pitwall.cards.wording import Wording
 from pitwall.errors import BadArguments, PitWallError
 from pitwall.tools.tool import Tool, ToolResult
@@ -96,7 +96,8 @@ class Toolbox:
                 rests_on.append(run.outcome.rests_on)
             if run in shown:
                 cards.append(await self._card(run.call.name, run.outcome, freshness, say))
-        return Reply(lead, tuple(cards), (), say.language, max(rests_on, default=None))
+        buttons = _choices(runs[-1], say) if runs and not cards else ()
+        return Reply(lead, tuple(cards), buttons, say.language, max(rests_on, default=None))
 
     def lead(self, run: ToolRun, say: Wording) -> str:
         if isinstance(run.outcome, PitWallError):
@@ -118,6 +119,14 @@ class Toolbox:
         kind = "invented" if fresh.invented else "stale" if fresh.unreachable else "jolpica"
         source = say(f"source.{kind}", subject=card.title, day=fresh.as_of or "–")
         return replace(card, chart=chart, source=source)
+
+
+def _choices(run: ToolRun, say: Wording) -> tuple[Button, ...]:
+    assert isinstance(run.outcome, PitWallError)
+    return tuple(
+        Button(say.term("races", label), replace(run.call, args={**run.call.args, **changes}))
+        for label, changes in [*run.outcome.choices.items()][:3]
+    )
 
 
 def _validate(tool: type[Tool[Any]], args: Mapping[str, Any]) -> dict[str, Any]:

@@ -1,0 +1,1 @@
+"""Names as fans type them. A search gives one match, several candidates or nothing."""

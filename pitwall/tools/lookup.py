@@ -1,0 +1,199 @@
+"""Turn the names in a tool's arguments into races, drivers and teams, or say why not."""
+
+import asyncio
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from zoneinfo import ZoneInfo
+
+from pitwall.archive.race_data import RaceData
+from pitwall.clock import Clock
+from pitwall.errors import AmbiguousName, BadArguments, NotHeld, NotRunYet, UnknownName
+from pitwall.f1.model import Career, Driver, Entrant, Race, Roster, SessionKind, Team
+from pitwall.f1.names.entrants import Entrants, index_drivers, index_teams, marque, team_name
+from pitwall.f1.names.index import fold
+from pitwall.f1.names.places import Places, Venue, place_key
+from pitwall.f1.names.zones import find_zone, zone_labels
+
+LAST = frozenset({"last", "latest", "previous", "ultima", "ultimo"})
+NEXT = frozenset({"next", "upcoming", "proxima", "proximo"})
+MAX_SUGGESTIONS = 25
+
+
+@dataclass(frozen=True)
+class RaceChoice:
+    race: Race
+    others: Sequence[Race] = ()
+    """Races of that season that could have been meant."""
+
+
+class Names:
+    """The indexes over one roster."""
+
+    def __init__(self, roster: Roster) -> None:
+        self.roster = roster
+        self.drivers = index_drivers(roster.drivers)
+        self.teams = index_teams(roster.teams)
+        self.places = Places(roster.races)
+
+
+class Lookup:
+    def __init__(self, data: RaceData, clock: Clock) -> None:
+        self._data = data
+        self._clock = clock
+        self._names: Names | None = None
+
+    async def names(self) -> Names:
+        roster = await self._data.roster()
+        if self._names is None or self._names.roster is not roster:
+            self._names = await asyncio.to_thread(Names, roster)
+        return self._names
+
+    async def calendar(self, season: int) -> Sequence[Race]:
+        if races := await self._data.calendar(season):
+            return races
+        raise NotRunYet(f"the data has no {season} calendar", "error.no_calendar", season=season)
+
+    async def race(
+        self, season: int, round: int | None, race: str | None, session: SessionKind = "race"
+    ) -> RaceChoice:
+        """Find a race in a season. "last" and "next" go by the clock and by `session`."""
+        if (round is None) == (race is None):
+            raise BadArguments("provide exactly one of round or race")
+        words = [w for w in fold(race or "").split() if w not in (str(season), "race", "round")]
+        key = place_key(" ".join(words))
+        if key in LAST:
+            return RaceChoice(await self._last(season, session))
+        if key in NEXT:
+            return RaceChoice(await self.next(season, session))
+        calendar = await self.calendar(season)
+        if key.isascii() and key.isdigit():
+            round = int(key)
+        if round is None:
+            return await self._named(" ".join(words), season, calendar)
+        found = next((held for held in calendar if held.round == round), None)
+        if found is None:
+            raise NotHeld(
+                f"{season} has rounds 1 to {len(calendar)}",
+                "error.no_round",
+                season=season,
+                rounds=len(calendar),
+            )
+        return RaceChoice(found, [r for r in calendar if r.circuit == found.circuit and r != found])
+
+    async def next(self, season: int, session: SessionKind = "race") -> Race:
+        """Return the weekend of the next such session: today's, until it ends."""
+        now = self._clock.now()
+        for year in (season, season + 1) if season == now.year else (season,):
+            for race in await self._data.calendar(year):
+                if (held := race.session(session)) and held.end > now:
+                    return race
+        raise NotRunYet(
+            f"no {session} is left on the {season} calendar, and the data has no later one",
+            "error.nothing_next",
+            season=season,
+        )
+
+    async def drivers(
+        self, text: str, season: int | None = None, among: Iterable[Driver] = ()
+    ) -> list[Driver]:
+        """Return everyone whom the name may mean, the likeliest first."""
+        present = {driver.id: driver for driver in among}
+        index = (await self.names()).drivers
+        if not present.keys() <= index.careers.keys():
+            index = index_drivers(_joined(index, present.values()))
+        return _known(index.find(text, season, present), text, "driver")
+
+    async def driver(
+        self, text: str, season: int | None = None, among: Iterable[Driver] = ()
+    ) -> Driver:
+        found = await self.drivers(text, season, among)
+        if len(found) > 1:
+            raise AmbiguousName(text, [driver.name for driver in found[:6]])
+        return found[0]
+
+    async def team(self, text: str, season: int | None = None, among: Iterable[Team] = ()) -> Team:
+        """Return the marque: compare it with `marque(row.team)`."""
+        present = {marque(team).id: marque(team) for team in among}
+        index = (await self.names()).teams
+        if not present.keys() <= index.careers.keys():
+            index = index_teams(_joined(index, present.values()))
+        found = _known(index.find(text, season, present), text, "team")
+        if len(found) > 1:
+            raise AmbiguousName(text, [team_name(team) for team in found[:6]])
+        return found[0]
+
+    async def venue(self, text: str) -> Venue:
+        if venue := await asyncio.to_thread((await self.names()).places.venue, text):
+            return venue
+        raise UnknownName(f"no circuit or Grand Prix is called {text!r}", "error.unknown_race")
+
+    def zone(self, text: str) -> ZoneInfo:
+        if zone := find_zone(text):
+            return zone
+        raise UnknownName(f"unknown time zone {text!r}; use an IANA name", "error.unknown_zone")
+
+    async def suggest(self, argument: str, typed: str, season: int | None) -> list[str]:
+        """Complete an argument from what is held. In a list, complete the last item."""
+        names = await self.names()
+        done, _, start = typed[:200].rpartition(",")
+        found: list[str] = []
+        if "race" in argument or argument == "circuit":
+            races = [r for r in reversed(names.roster.races) if season in (None, r.season)]
+            latest = {race.name: race for race in reversed(races)}
+            recent = sorted(latest.values(), key=lambda race: (-race.season, race.round))
+            found += [word for word in ("last", "next") if word.startswith(start)]
+            found = found if "race" in argument else []
+            found += [race.name for race in names.places.complete(start, recent)]
+        if argument.startswith(("driver", "contender")):
+            found += [driver.name for driver in names.drivers.complete(start, season)]
+        if argument.startswith(("team", "contender")):
+            found += [team_name(team) for team in names.teams.complete(start, season)]
+        if argument == "timezone":
+            found += [
+                zone for label, zone in zone_labels().items() if label.startswith(fold(start))
+            ]
+        unique = [*dict.fromkeys(found)][:MAX_SUGGESTIONS]
+        return [f"{done}, {name}" if done else name for name in unique]
+
+    async def _last(self, season: int, session: SessionKind) -> Race:
+        now = self._clock.now()
+        for year in (season, season - 1) if season == now.year else (season,):
+            for race in reversed(await self._data.calendar(year)):
+                # Old calendars list no qualifying, although every race had one.
+                held = race.session(session) or (session != "sprint" and race.sessions[-1])
+                if held and held.end <= now:
+                    return race
+        raise NotHeld(f"no {session} has been run in {season}", "error.nothing_run", season=season)
+
+    async def _named(self, text: str, season: int, calendar: Sequence[Race]) -> RaceChoice:
+        search = (await self.names()).places.find(text, calendar)
+        if len(search.races) == 1:
+            return RaceChoice(search.races[0], search.related)
+        options = search.races or search.related
+        choices = {race.name: {"race": str(race.round)} for race in options}
+        if search.races:
+            raise AmbiguousName(text, [race.title for race in options]).offering(choices)
+        if not search.known:
+            names = ", ".join(race.name.removesuffix(" Grand Prix") for race in calendar)
+            raise UnknownName(
+                f"no race is called {text!r}; {season} had: {names}", "error.unknown_race"
+            )
+        instead = "; held there instead: " + ", ".join(choices) if choices else ""
+        raise NotHeld(
+            f"no such race as {text!r} was held in {season}{instead}; do not answer with another",
+            "error.not_held_but" if options else "error.not_held",
+            season=season,
+            others=options,
+        ).offering(choices)
+
+
+def _joined(index: Entrants[Entrant], present: Iterable[Entrant]) -> list[Career[Entrant]]:
+    """Add those who were fetched from the API a moment ago and have no race in the archive."""
+    newcomers = [Career(who, frozenset(), 0, 0) for who in present if who.id not in index.careers]
+    return [*index.careers.values(), *newcomers]
+
+
+def _known(found: list[Entrant], text: str, kind: str) -> list[Entrant]:
+    if not found:
+        raise UnknownName(f"no {kind} is called {text!r}; check the name", f"error.unknown_{kind}")
+    return found

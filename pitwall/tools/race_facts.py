@@ -1,0 +1,40 @@
+"""What every result about one race starts with."""
+
+import datetime
+from typing import Any
+
+from pitwall.cards.wording import Wording
+from pitwall.tools.lookup import RaceChoice
+from pitwall.tools.tool import ToolResult
+
+
+class RaceFacts(ToolResult):
+    season: int
+    round: int
+    race: str
+    date: datetime.date
+    other_races_there: list[str] | None = None
+
+    @staticmethod
+    def header(choice: RaceChoice) -> dict[str, Any]:
+        race = choice.race
+        return {
+            "season": race.season,
+            "round": race.round,
+            "race": race.name,
+            "date": race.day,
+            "other_races_there": [other.name for other in choice.others] or None,
+            "rests_on": race.key,
+        }
+
+    @property
+    def race_args(self) -> dict[str, Any]:
+        """The arguments that name this race in a button."""
+        return {"season": self.season, "round": self.round}
+
+    def title(self, say: Wording) -> str:
+        return say.race(self.season, self.race)
+
+    def race_notes(self, say: Wording) -> tuple[str, ...]:
+        others = [say.term("races", name) for name in self.other_races_there or ()]
+        return (say("race.others", season=self.season, others=others),) if others else ()
