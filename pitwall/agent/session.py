@@ -1,0 +1,79 @@
+"""A thread's stored turns as an ADK session, and back."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from google.adk.events import Event
+from google.adk.sessions import BaseSessionService, InMemorySessionService, Session
+from google.adk.utils.content_utils import SKIP_THOUGHT_SIGNATURE_VALIDATOR
+from google.genai import types
+
+from pitwall.agent.agent import AGENT_NAME
+from pitwall.agent.callbacks import REVIEW
+from pitwall.agent.prompt import message
+from pitwall.turns import HISTORY_TURNS, Turn
+
+
+class OneSession(InMemorySessionService):
+    """Lend the runner one session, uncopied. The caller stores what a run adds to it."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+
+    async def get_session(self, **_: Any) -> Session:
+        return self._session
+
+    async def append_event(self, session: Session, event: Event) -> Event:
+        return await BaseSessionService.append_event(self, session, event)
+
+
+def replay(history: Sequence[Turn]) -> list[Event]:
+    """Rebuild whole turns, so that the history never starts with a function call."""
+    events = []
+    for number, turn in enumerate(history[-HISTORY_TURNS:]):
+        question = types.Content(role="user", parts=[_text(message(turn.question, turn.speaker))])
+        lead = types.Content(role="model", parts=[_text(turn.lead)])
+        events.append(Event(invocation_id=f"turn-{number}", author="user", content=question))
+        events.extend(
+            Event(invocation_id=f"turn-{number}", author=AGENT_NAME, content=content)
+            for content in (*_exchanges(turn, number), lead)
+        )
+    return events
+
+
+def tool_contents(events: Sequence[Event]) -> list[dict[str, Any]]:
+    """Keep the calls and responses. Drafts, thoughts and the review of a draft are left out."""
+    contents = []
+    for event in events:
+        if event.content is None:
+            continue
+        parts = [
+            part
+            for part in event.content.parts or ()
+            if (exchange := part.function_call or part.function_response)
+            and exchange.name != REVIEW
+        ]
+        if parts:
+            content = types.Content(role=event.content.role, parts=parts)
+            contents.append(content.model_dump(mode="json", exclude_none=True))
+    return contents
+
+
+def _exchanges(turn: Turn, number: int) -> Iterator[types.Content]:
+    if turn.contents:
+        yield from map(types.Content.model_validate, turn.contents)
+        return
+    for index, stored in enumerate(turn.tools):
+        # ADK pairs by id, and leaves an id that starts with "adk-" out of the request.
+        call_id = f"adk-{number}-{index}"
+        call = types.FunctionCall(id=call_id, name=stored.name, args=stored.args)
+        response = types.FunctionResponse(id=call_id, name=stored.name, response=stored.result)
+        signed = types.Part(function_call=call, thought_signature=SKIP_THOUGHT_SIGNATURE_VALIDATOR)
+        yield types.Content(role="model", parts=[signed])
+        yield types.Content(role="user", parts=[types.Part(function_response=response)])
+
+
+def _text(text: str) -> types.Part:
+    # Gemini refuses an empty part.
+    return types.Part(text=text or "…")
