@@ -1,0 +1,1 @@
+"""Evals of the agent, and of the whole product on fan questions."""
