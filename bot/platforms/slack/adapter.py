@@ -1,0 +1,125 @@
+"""Slack behind the bot's `Platform` contract."""
+
+import asyncio
+import logging
+from dataclasses import replace
+
+from aiohttp import web
+
+from bot.chat import Desk, Incoming, Outgoing, Place, TryLater
+from bot.platforms.slack import access
+from bot.platforms.slack.api import Api
+from bot.platforms.slack.chores import Chores
+from bot.platforms.slack.inbox import PLATFORM, Inbox
+from bot.platforms.slack.listeners import bolt_app
+from bot.platforms.slack.markup import shorten
+from bot.platforms.slack.progress import Progress
+from bot.platforms.slack.sender import Address, Sender
+from bot.platforms.slack.settings import Credentials
+from bot.platforms.slack.transport import SignedHttp, SocketMode, Transport
+from pitwall.cards.wording import wording
+from pitwall.settings import SettingsError
+
+logger = logging.getLogger(__name__)
+
+_FINISH_SECONDS = 5
+_LONGEST_WAIT = 30
+_QUOTE_LENGTH = 300
+
+
+class SlackPlatform:
+    name = PLATFORM
+
+    def __init__(self, credentials: Credentials, server: web.Application) -> None:
+        self._credentials = credentials
+        self._api = Api(credentials)
+        self._chores = Chores()
+        self._sender = Sender(self._api, self._chores)
+        self._progress = Progress(self._api, self._chores)
+        self._transport: Transport = (
+            SocketMode(self._api, credentials.app_token)
+            if credentials.app_token
+            else SignedHttp(server, credentials.signing_secret)
+        )
+        self._inbox_id = ""
+        self._retrying: asyncio.Task[None] | None = None
+
+    @property
+    def ready(self) -> bool:
+        return self._transport.ready
+
+    async def start(self, desk: Desk) -> None:
+        if self._credentials.swapped:
+            logger.warning(
+                "SLACK_BOT_TOKEN and SLACK_APP_TOKEN are swapped; using each as it is meant"
+            )
+        try:
+            await self._log_in(desk)
+        except TryLater as error:
+            self._retrying = self._chores.start("log in", self._keep_trying(desk, error))
+        except SettingsError:
+            await self.close()
+            raise
+
+    async def stop_receiving(self) -> None:
+        if self._retrying:
+            self._retrying.cancel()
+        await self._transport.close()
+
+    async def close(self) -> None:
+        await self.stop_receiving()
+        await self._chores.finish(_FINISH_SECONDS)
+        await self._api.close()
+
+    async def show_progress(self, incoming: Incoming) -> None:
+        if ts := incoming.reply_to.get("ts"):
+            self._progress.show(incoming.place.channel, ts)
+
+    async def deliver(self, incoming: Incoming, outgoing: Outgoing) -> Place:
+        place, how = incoming.place, incoming.reply_to
+        thread, url = how.get("thread", place.thread), how.get("response_url", "")
+        to = Address(place.channel, thread, incoming.speaker, url)
+        if how.get("private"):
+            await self._sender.privately(to, outgoing)
+            return place
+        ts = await self._sender.openly(to, outgoing, _asked(incoming, outgoing))
+        if "ts" in how:
+            # Another process, or this one before a restart, may have left a reaction.
+            ours = how.get("inbox") == self._inbox_id
+            self._progress.clear(place.channel, how["ts"], unless_unknown=ours)
+        return replace(place, thread=ts) if incoming.opens_thread else place
+
+    async def post(self, place: Place, outgoing: Outgoing) -> Place:
+        ts = await self._sender.openly(Address(place.channel, place.thread), outgoing)
+        return replace(place, thread=place.thread or ts) if outgoing.open_thread else place
+
+    async def check_channel(self, place: Place) -> None:
+        await access.check_channel(self._api, place)
+
+    async def _log_in(self, desk: Desk) -> None:
+        me = await self._api.identify()
+        inbox = Inbox(desk, me.user, self._api, self._sender, self._chores)
+        self._inbox_id = inbox.id
+        await self._transport.open(bolt_app(self._credentials, me, inbox))
+        mode = "Socket Mode" if self._credentials.app_token else "HTTP"
+        logger.info("Serving the Slack workspace %s over %s", me.team_name or me.team, mode)
+
+    async def _keep_trying(self, desk: Desk, error: TryLater) -> None:
+        """An outage at start-up keeps neither the other platforms nor, later, this one down."""
+        wait = 1
+        while True:
+            logger.warning("%s; trying again in %d s", error, wait)
+            await asyncio.sleep(wait)
+            try:
+                return await self._log_in(desk)
+            except TryLater as again:
+                error, wait = again, min(wait * 2, _LONGEST_WAIT)
+
+
+def _asked(incoming: Incoming, outgoing: Outgoing) -> str:
+    """Say who asked what, where the channel saw no question. A hidden answer's may spoil it."""
+    if not incoming.reply_to.get("quote") or outgoing.spoiler is not None:
+        return ""
+    say = wording(outgoing.reply.language)
+    question = shorten(" ".join(incoming.text.split()), _QUOTE_LENGTH)
+    return say("slack.asked", name=incoming.speaker_name or say("slack.someone"), question=question)

@@ -1,0 +1,222 @@
+"""A reply as Block Kit messages, within Slack's limits."""
+
+import textwrap
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from bot.chat import Outgoing
+from bot.platforms.slack.markup import escape, fenced, group_mention, literal, mrkdwn, shorten
+from pitwall.cards.reply import Button, Card, Moment, Table
+from pitwall.cards.text import table_lines
+from pitwall.cards.wording import wording
+
+CALL_ACTION = "call"
+REVEAL_ACTION = "reveal"
+
+_BLOCKS = 50
+_MESSAGE_LENGTH = 12_000  # Undocumented: Slack is reported to refuse about 13,200.
+_TEXT_LENGTH = 4000
+_SECTION_LENGTH = 3000
+_LINE_LENGTH = 500  # Escaping makes text up to five times as long, and it must fit a section.
+_TABLE_ROWS, _TABLE_COLUMNS, _TABLE_LENGTH = 100, 20, 10_000
+_BUTTONS, _LABEL_LENGTH, _VALUE_LENGTH = 25, 75, 2000
+_FIXED_WIDTH = 60
+
+Block = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Message:
+    text: str
+    """For notifications and screen readers."""
+    blocks: list[Block]
+    plain: list[str]
+    """The same as mrkdwn, for when Slack refuses the blocks. Each fits one message."""
+
+
+@dataclass(frozen=True)
+class _Part:
+    block: Block
+    plain: Sequence[str]
+
+    @property
+    def length(self) -> int:
+        return _length(self.block)
+
+
+def render(outgoing: Outgoing, asked: str = "") -> list[Message]:
+    """Return one message, or more if it cannot fit. `asked` is shown above the answer."""
+    reply = outgoing.reply
+    ping = group_mention(outgoing.ping)
+    parts = [_section(ping)] if ping else []
+    parts += _small_print([asked])
+    if outgoing.spoiler is None:
+        preview = reply.lead.strip() or next((card.title for card in reply.cards), "") or "…"
+        parts += [*_prose(reply.lead), *_choices(reply.buttons), *_cards(reply.cards)]
+    else:
+        say = wording(reply.language)
+        preview = outgoing.heading or say("slack.hidden")
+        button = _button(say("slack.reveal"), REVEAL_ACTION, outgoing.spoiler)
+        actions = {"type": "actions", "elements": [button]}
+        parts += [*_prose(preview), _Part(actions, [say("slack.hidden")] * bool(outgoing.heading))]
+    text = f"{ping} {_preview(preview)}".strip()
+    return [
+        Message(
+            "…" if number else text,
+            [part.block for part in group],
+            _pack((line for part in group for line in part.plain), _TEXT_LENGTH) or [text],
+        )
+        for number, group in enumerate(_fill_messages(parts))
+    ]
+
+
+def _preview(text: str) -> str:
+    return _pack(map(escape, _lines(text)), _SECTION_LENGTH)[0] if text.strip() else "…"
+
+
+def _fill_messages(parts: Iterable[_Part]) -> Iterator[list[_Part]]:
+    group: list[_Part] = []
+    length = 0
+    for part in parts:
+        size = part.length
+        if group and (len(group) == _BLOCKS or length + size > _MESSAGE_LENGTH):
+            yield group
+            group, length = [], 0
+        group.append(part)
+        length += size
+    yield group
+
+
+def _cards(cards: Iterable[Card]) -> Iterator[_Part]:
+    table_used = False
+    for card in cards:
+        if card.title.strip():
+            yield _section(f"*{mrkdwn(shorten(card.title.strip(), _LINE_LENGTH))}*")
+        if (table := card.table) and table.columns and table.rows:
+            if any(isinstance(cell, Moment) for row in table.rows for cell in row):
+                yield from _timetable(table)
+            elif not table_used and (grid := _grid(table)):
+                table_used = True
+                yield grid
+            else:
+                yield from map(_preformatted, _aligned(table))
+        yield from _small_print([*card.notes, card.source])
+        yield from _choices(card.buttons)
+
+
+def _prose(text: str) -> Iterator[_Part]:
+    for chunk in _pack(_lines(text), _SECTION_LENGTH):
+        yield _Part(_rich_text("section", chunk), [*map(mrkdwn, _lines(chunk))])
+
+
+def _small_print(notes: Iterable[str]) -> Iterator[_Part]:
+    lines = (mrkdwn(line) for note in notes if note for line in _lines(note))
+    for chunk in _pack(lines, _SECTION_LENGTH):
+        yield _Part({"type": "context", "elements": [_mrkdwn_text(chunk)]}, [chunk])
+
+
+def _grid(table: Table) -> _Part | None:
+    if len(table.rows) >= _TABLE_ROWS or len(table.columns) > _TABLE_COLUMNS:
+        return None
+    # Slack refuses the whole message for one empty cell.
+    header = [_rich_text("section", column.title or " ", bold=True) for column in table.columns]
+    rows = [
+        [{"type": "raw_text", "text": literal(str(cell)) or " "} for cell in row]
+        for row in table.rows
+    ]
+    settings = [
+        {"align": "right" if column.numeric else "left", "is_wrapped": not column.numeric}
+        for column in table.columns
+    ]
+    block = {"type": "table", "column_settings": settings, "rows": [header, *rows]}
+    part = _Part(block, [*map(fenced, _aligned(table))])
+    return part if part.length <= _TABLE_LENGTH else None
+
+
+def _timetable(table: Table) -> Iterator[_Part]:
+    """Write a line for each row: Slack documents local times for mrkdwn, and not for tables."""
+    lines = (
+        " · ".join(
+            mrkdwn(cell)
+            if isinstance(cell, Moment)
+            else mrkdwn(shorten(f"{column.title} {cell}" if column.numeric else cell, 100))
+            for column, cell in zip(table.columns, row, strict=False)
+            if cell
+        )
+        for row in table.rows
+    )
+    return map(_section, _pack(lines, _SECTION_LENGTH))
+
+
+def _aligned(table: Table) -> list[str]:
+    """Return the table for a fixed-width font, split between rows, each piece with the header."""
+    header, *rows = (shorten(line, _LINE_LENGTH // 2) for line in table_lines(table, _FIXED_WIDTH))
+    room = _SECTION_LENGTH - len(fenced(header)) - 1
+    return [f"{header}\n{chunk}" for chunk in _pack(rows, room)]
+
+
+def _choices(buttons: Sequence[Button]) -> Iterator[_Part]:
+    elements = [
+        _button(button.label, f"{CALL_ACTION}:{number}", value)
+        for number, button in enumerate(buttons[:_BUTTONS])
+        if len(value := button.call.encode()) <= _VALUE_LENGTH
+    ]
+    if elements:
+        yield _Part({"type": "actions", "elements": elements}, [])
+
+
+def _button(label: str, action: str, value: str) -> Block:
+    text = {"type": "plain_text", "text": shorten(literal(label), _LABEL_LENGTH) or "…"}
+    return {"type": "button", "text": text, "action_id": action, "value": value}
+
+
+def _section(text: str) -> _Part:
+    return _Part({"type": "section", "text": _mrkdwn_text(text)}, [text])
+
+
+def _preformatted(text: str) -> _Part:
+    return _Part(_rich_text("preformatted", text), [fenced(text)])
+
+
+def _mrkdwn_text(text: str) -> Block:
+    # Without `verbatim`, Slack makes links and mentions out of bare words.
+    return {"type": "mrkdwn", "text": text, "verbatim": True}
+
+
+def _rich_text(kind: str, text: str, *, bold: bool = False) -> Block:
+    element = {"type": "text", "text": literal(text), **({"style": {"bold": True}} if bold else {})}
+    return {"type": "rich_text", "elements": [{"type": f"rich_text_{kind}", "elements": [element]}]}
+
+
+def _lines(text: str) -> Iterator[str]:
+    """Split text into lines, wrapping any that would not fit a section once it is escaped."""
+    for line in text.strip().split("\n"):
+        if len(mrkdwn(line)) <= _SECTION_LENGTH:
+            yield line
+        else:
+            yield from textwrap.wrap(line, _LINE_LENGTH, break_on_hyphens=False)
+
+
+def _pack(lines: Iterable[str], limit: int) -> list[str]:
+    """Join lines into as few chunks as fit the limit, once escaped."""
+    chunks: list[str] = []
+    length = 0
+    for line in lines:
+        size = len(escape(line))
+        if chunks and length + 1 + size <= limit:
+            chunks[-1] += "\n" + line
+            length += 1 + size
+        else:
+            chunks.append(line)
+            length = size
+    return [chunk for chunk in chunks if chunk.strip()]
+
+
+def _length(value: object) -> int:
+    if isinstance(value, list):
+        return sum(map(_length, value))
+    if not isinstance(value, dict):
+        return 0
+    text = value.get("text")
+    return len(text) if isinstance(text, str) else sum(map(_length, value.values()))

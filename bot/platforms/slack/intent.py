@@ -1,0 +1,58 @@
+"""Whether a message is meant for the bot, and whether it is a command."""
+
+import re
+import unicodedata
+from dataclasses import dataclass, field
+from typing import cast, get_args
+
+from bot.chat import CommandName
+from bot.platforms.slack.markup import plain
+
+_ANY_MENTION = re.compile(r"<(?:@|!(?:subteam|here|channel|everyone))")
+_GROUP = re.compile(r"(?:\bping[\s:=]*)?<!subteam\^(\w+)(?:\|[^<>]*)?>", re.IGNORECASE)
+# "Yes" and "no" are not here: they may answer a question of the bot's.
+_CHATTER = re.compile(
+    r"thanks?|thx|ty|tysm|you|a|lot|so|very|much|many|cheers|mate|bot|ok|okay|cool|nice|one|great"
+    r"|good|job|awesome|amazing|perfect|wow|whoa|omg|damn|oh|ah|hm+|lo+l|lmf?ao|rofl|a?(ha|he)+h?"
+    r"|got|it|i|see|makes|sense|interesting|agreed|same|gg|obrigad[oa]|obg|muito|valeu|vlw|legal"
+    r"|top|show|boa|beleza|blz|entendi|perfeito|nossa|k+|(rs)+"
+)
+# "Forget Norris, what about Piastri?" is a question, and must erase nothing.
+_FORGET = ("", "me", "all", "everything", "my data", "my threads")
+
+
+@dataclass(frozen=True)
+class Order:
+    """A command as it was typed."""
+
+    name: CommandName
+    words: str = ""
+    options: dict[str, str] = field(default_factory=dict)
+
+
+def read_order(text: str, bot_user: str, *, slash: bool) -> Order | None:
+    """Return the command in text that is addressed to the bot, or None for a question."""
+    group = _GROUP.search(text)
+    # In a thread, where Slack runs no slash commands, people type "/f1" all the same.
+    typed = plain(_GROUP.sub("", text), bot_user).removeprefix("/f1").split()
+    first, rest = typed[0].lower().rstrip(".!?") if typed else "help", " ".join(typed[1:])
+    if first not in get_args(CommandName):
+        return None
+    if first == "forget" and rest.lower().rstrip(".!") not in _FORGET:
+        return None
+    if first == "help" and not slash and rest.lower().rstrip(".!?") not in ("", "me", "please"):
+        return None
+    return Order(cast(CommandName, first), rest, {"ping": group[1]} if group else {})
+
+
+def mentions(text: str, user: str) -> bool:
+    return f"<@{user}>" in text or f"<@{user}|" in text
+
+
+def is_follow_up(text: str, bot_user: str) -> bool:
+    """Judge a message that does not mention the bot, in one of the bot's threads."""
+    if _ANY_MENTION.search(text):
+        return False
+    words = unicodedata.normalize("NFKC", plain(text, bot_user)).lower()
+    words = re.sub(r"\+1\b|https?://\S+", "", words)
+    return not all(_CHATTER.fullmatch(word) for word in re.findall(r"[^\W_]+", words))
