@@ -1,0 +1,121 @@
+"""The `/f1` command, made from the tools' declarations."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import discord
+from discord import AppCommandOptionType as Kind
+
+from bot.platforms.discord import limits
+from bot.platforms.discord.markup import clip
+from pitwall.cards.wording import DEFAULT_LANGUAGE, catalogue, languages
+
+Schema = Mapping[str, Any]
+
+COMMAND = "f1"
+ASK = "ask"
+
+_KINDS = {
+    "integer": Kind.integer,
+    "number": Kind.number,
+    "boolean": Kind.boolean,
+    "role": Kind.role,
+}
+_SERVERS_AND_DMS = [0, 1]
+_INSTALLED_IN_A_SERVER = [0]
+
+
+def subcommands(tools: Mapping[str, Schema]) -> dict[str, Schema]:
+    """Return the JSON Schema of each subcommand's options: the tools' and the bot's own."""
+    channel = {
+        "sessions": {"type": "string"},
+        "minutes": {"type": "integer"},
+        "debrief": {"type": "boolean"},
+        "ping": {"type": "role"},
+        "no_ping": {"type": "boolean"},
+        "spoilers": {"type": "integer"},
+        "language": {"type": "string", "enum": languages()},
+        "timezone": {"type": "string"},
+    }
+    return {
+        ASK: {"properties": {"question": {"type": "string"}}, "required": ["question"]},
+        **{
+            name: {"description": tool["description"], **tool["parameters"]}
+            for name, tool in tools.items()
+        },
+        "subscribe": {"properties": channel},
+        "unsubscribe": {},
+        "settings": {"properties": channel},
+        "help": {},
+        "forget": {},
+    }
+
+
+def definition(schemas: Mapping[str, Schema]) -> dict[str, Any]:
+    """Return the command to register, with shorter descriptions if the whole is too long."""
+    for length in range(limits.COMMAND_DESCRIPTION, 0, -10):
+        command = {
+            "name": COMMAND,
+            "type": discord.AppCommandType.chat_input.value,
+            "contexts": _SERVERS_AND_DMS,
+            "integration_types": _INSTALLED_IN_A_SERVER,
+            **_described(["discord.command.f1"], COMMAND, length),
+            "options": [_subcommand(name, schema, length) for name, schema in schemas.items()],
+        }
+        if _size(command) <= limits.COMMAND_TOTAL:
+            break
+    return command
+
+
+def _subcommand(name: str, schema: Schema, length: int) -> dict[str, Any]:
+    keys = [f"discord.command.{name}", f"command.{name}"]
+    return {
+        "name": name,
+        "type": Kind.subcommand.value,
+        **_described(keys, schema.get("description", name), length),
+        "options": sorted(_options(name, schema, length), key=lambda one: not one["required"]),
+    }
+
+
+def _options(command: str, schema: Schema, length: int) -> Iterator[dict[str, Any]]:
+    for name, part in schema.get("properties", {}).items():
+        kind = _KINDS.get(part.get("type"), Kind.string)
+        keys = [f"discord.{command}.{name}", f"discord.option.{name}"]
+        option = {
+            "name": name,
+            "type": kind.value,
+            # The core fills in the season, or asks for it.
+            "required": name in schema.get("required", ()) and name != "season",
+            **_described(keys, part.get("description", name), length),
+        }
+        if 0 < len(part.get("enum", ())) <= limits.CHOICES:
+            option["choices"] = [{"name": str(value), "value": value} for value in part["enum"]]
+        elif kind is Kind.string and command != ASK:
+            option["autocomplete"] = True
+        yield option
+
+
+def _described(keys: list[str], fallback: str, length: int) -> dict[str, Any]:
+    phrases = {
+        language: clip(phrase, length)
+        for language in languages()
+        if (phrase := next(filter(None, map(catalogue(language).get, keys)), None))
+    }
+    return {
+        "description": phrases.pop(DEFAULT_LANGUAGE, clip(fallback, length)),
+        "description_localizations": {
+            locale.value: phrases[language]
+            for locale in discord.Locale
+            if (language := locale.value.split("-")[0]) in phrases
+        },
+    }
+
+
+def _size(part: Mapping[str, Any]) -> int:
+    """Count as Discord does: names, values, and the longest translation of each description."""
+    descriptions = [
+        part.get("description", ""),
+        *part.get("description_localizations", {}).values(),
+    ]
+    own = len(part["name"]) + len(str(part.get("value", ""))) + max(map(len, descriptions))
+    return own + sum(map(_size, [*part.get("options", ()), *part.get("choices", ())]))

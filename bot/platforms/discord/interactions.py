@@ -1,0 +1,179 @@
+"""Slash commands, autocomplete and button presses, each acknowledged within three seconds."""
+
+import asyncio
+import logging
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from typing import Any, cast, get_args
+
+import discord
+
+from bot.chat import Command, CommandName, DeliveryError, Desk, Incoming, Outgoing, Place
+from bot.platforms.discord import limits, places
+from bot.platforms.discord.commands import ASK, COMMAND, Schema, subcommands
+from bot.platforms.discord.connection import FAILURES
+from bot.platforms.discord.courier import Courier, ReplyTo
+from bot.platforms.discord.messages import plain_text
+from bot.platforms.discord.rest import Token
+from pitwall.cards.reply import Button, Reply, ToolCall
+from pitwall.cards.wording import wording
+
+log = logging.getLogger(__name__)
+
+
+class Interactions:
+    def __init__(self, desk: Desk, courier: Courier, tools: Mapping[str, Schema]) -> None:
+        self._desk = desk
+        self._courier = courier
+        self._tools = tools
+        self._schemas = subcommands(tools)
+        self._deferring: dict[str, asyncio.Event] = {}
+
+    async def handle(self, interaction: discord.Interaction) -> None:
+        data = cast(dict[str, Any], interaction.data or {})
+        if data.get("name") != COMMAND or not data.get("options"):
+            return
+        name, given = data["options"][0]["name"], data["options"][0].get("options", [])
+        values = {option["name"]: option["value"] for option in given}
+        if interaction.type is discord.InteractionType.autocomplete:
+            focused = next(option["name"] for option in given if option.get("focused"))
+            await self._complete(interaction, name, focused, values)
+        elif name == ASK:
+            await self._submit(interaction, plain_text(values["question"], interaction.guild))
+        elif name in self._tools:
+            label = " ".join([f"/{COMMAND}", name, *(f"{k}:{v}" for k, v in values.items())])
+            await self._submit(interaction, label, ToolCall(self._tools[name]["name"], values))
+        elif name in get_args(CommandName):
+            await self._command(interaction, name, values)
+        else:
+            await _whisper(interaction, "discord.unknown_command")
+
+    async def press(self, interaction: discord.Interaction, button: Button) -> None:
+        await self._submit(interaction, button.label, button.call)
+
+    async def deferred(self, id: str) -> None:
+        """Wait until this process has acknowledged an interaction, if it is about to."""
+        if id in self._deferring:
+            await self._deferring[id].wait()
+
+    async def _submit(
+        self, interaction: discord.Interaction, text: str, call: ToolCall | None = None
+    ) -> None:
+        id = str(interaction.id)
+        if id in self._deferring:
+            return
+        self._deferring[id] = asyncio.Event()
+        try:
+            if await self._desk.submit(await self._incoming(interaction, text, call)):
+                await _defer(interaction)
+        except Exception:
+            await _whisper(interaction, "discord.not_taken")
+            raise
+        finally:
+            self._deferring.pop(id).set()
+
+    async def _incoming(
+        self, interaction: discord.Interaction, text: str, call: ToolCall | None
+    ) -> Incoming:
+        place = _place(interaction)
+        to = ReplyTo(
+            channel=str(interaction.channel_id),
+            application=str(interaction.application_id),
+            token=interaction.token,
+        )
+        if interaction.message:
+            place = await places.conversation_of(interaction.message, place, self._desk)
+        may = places.worth_trying(interaction.app_permissions)
+        return Incoming(
+            id=str(interaction.id),
+            place=place,
+            speaker=str(interaction.user.id),
+            text=text,
+            speaker_name=interaction.user.display_name,
+            call=call,
+            language=interaction.locale.value,
+            opens_thread=not interaction.message
+            and places.can_start_thread(interaction.channel, may),
+            reply_to=to.model_dump(),
+        )
+
+    async def _command(
+        self, interaction: discord.Interaction, name: CommandName, values: dict[str, Any]
+    ) -> None:
+        place = _place(interaction)
+        if values.pop("no_ping", False):
+            values["ping"] = "none"
+        if values.get("ping") == place.workspace:
+            await _whisper(interaction, "discord.never_everyone")
+            return
+        if not await _defer(interaction, private=True):
+            return
+        command = Command(
+            name=name,
+            place=place,
+            speaker=str(interaction.user.id),
+            may_manage=places.is_dm(place) or interaction.permissions.manage_channels,
+            options={option: _as_word(value) for option, value in values.items()},
+            language=interaction.locale.value,
+        )
+        try:
+            reply = await self._desk.command(command)
+        except Exception:
+            log.exception("/%s %s failed", COMMAND, name)
+            reply = Reply(wording(command.language)("discord.not_taken"))
+        try:
+            token = Token(interaction.application_id, interaction.token)
+            await self._courier.tell(token, Outgoing(reply))
+        except DeliveryError as error:
+            log.warning("Cannot answer /%s %s: %s", COMMAND, name, error)
+
+    async def _complete(
+        self, interaction: discord.Interaction, name: str, option: str, values: dict[str, Any]
+    ) -> None:
+        schema = self._schemas.get(name, {}).get("properties", {}).get(option, {})
+        typed = str(values[option])[: limits.CHOICE]
+        *chosen, typed = map(str.strip, typed.split(",") if "items" in schema else [typed])
+        found: Sequence[str] = []
+        if listed := schema.get("items", schema).get("enum"):
+            found = [value for value in listed if typed.casefold() in value.casefold()]
+        else:
+            # While the user types, an option holds whatever is in its box.
+            season = str(values.get("season", ""))
+            year = int(season) if season.isdecimal() and len(season) == 4 else None
+            with suppress(TimeoutError):
+                async with asyncio.timeout(limits.RESPONSE_SECONDS - 1):
+                    found = await self._desk.suggest(option, typed, year)
+        texts = dict.fromkeys(", ".join([*chosen, one]) for one in found if one not in chosen)
+        choices = [
+            discord.app_commands.Choice(name=text, value=text)
+            for text in texts
+            if 0 < len(text) <= limits.CHOICE
+        ]
+        # The next keystroke cancels this interaction.
+        with suppress(*FAILURES):
+            await interaction.response.autocomplete(choices[: limits.CHOICES])
+
+
+def _place(interaction: discord.Interaction) -> Place:
+    return places.place_of(
+        interaction.channel, interaction.channel_id or 0, interaction.guild_id, interaction.user.id
+    )
+
+
+def _as_word(value: object) -> str:
+    return ("on" if value else "off") if isinstance(value, bool) else str(value)
+
+
+async def _defer(interaction: discord.Interaction, private: bool = False) -> bool:
+    try:
+        await interaction.response.defer(thinking=True, ephemeral=private)
+    except FAILURES as error:
+        log.warning("Cannot acknowledge an interaction (%s)", type(error).__name__)
+        return False
+    return True
+
+
+async def _whisper(interaction: discord.Interaction, key: str) -> None:
+    with suppress(*FAILURES):
+        say = wording(interaction.locale.value)
+        await interaction.response.send_message(say(key), ephemeral=True)
