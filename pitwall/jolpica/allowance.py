@@ -1,0 +1,42 @@
+"""Jolpica's hourly allowance, counted where a restart does not forget it."""
+
+import asyncio
+import sqlite3
+from contextlib import closing
+from datetime import datetime
+from pathlib import Path
+from typing import Protocol
+
+HOURLY_LIMIT = 500
+BACKGROUND_LIMIT = 300
+"""Background work stops here, which leaves the rest of the hour's requests to questions."""
+_HOUR = 3600
+
+
+class Allowance(Protocol):
+    """A count of requests, shared by everything that calls Jolpica from one address."""
+
+    async def take(self, now: datetime, limit: int) -> bool:
+        """Count one request, unless the hour before `now` already holds `limit` of them."""
+
+
+class FileAllowance:
+    """Keep the count in an SQLite file, for the processes of one machine."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+
+    async def take(self, now: datetime, limit: int) -> bool:
+        return await asyncio.to_thread(self._take, now.timestamp(), limit)
+
+    def _take(self, now: float, limit: int) -> bool:
+        with closing(sqlite3.connect(self._path, timeout=10)) as db, db:
+            db.execute("PRAGMA synchronous = OFF")
+            db.execute("BEGIN IMMEDIATE")
+            db.execute("CREATE TABLE IF NOT EXISTS requests (at REAL NOT NULL)")
+            # A clock that was set far back must not leave requests that never expire.
+            db.execute("DELETE FROM requests WHERE abs(? - at) >= ?", (now, _HOUR))
+            if db.execute("SELECT count(*) FROM requests").fetchone()[0] >= limit:
+                return False
+            db.execute("INSERT INTO requests VALUES (?)", (now,))
+            return True

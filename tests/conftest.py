@@ -1,0 +1,104 @@
+import fcntl
+import os
+import shutil
+from datetime import datetime
+
+import pytest
+
+from pitwall.archive.database import ARCHIVE_FILE
+from pitwall.archive.keeper import import_dump
+from pitwall.settings import Settings
+from tests.support.clock import ManualClock
+from tests.support.shared import ROUND_9_DUMP, ROUND_11_DUMP, SUMMER_BREAK, shared
+
+OUR_VARIABLES = ("PITWALL_", "GOOGLE_", "GEMINI_", "OPENAI_", "ADK_", "SLACK_", "DISCORD_")
+
+
+@pytest.fixture(autouse=True)
+def _apart_from_the_developer(monkeypatch, tmp_path_factory):
+    """Keep a developer's variables, `.env` file and data folder out of every test."""
+    for name in list(os.environ):
+        if name.startswith(OUR_VARIABLES) and not name.startswith("PITWALL_TEST_"):
+            monkeypatch.delenv(name)
+    folder = tmp_path_factory.getbasetemp() / "cwd"
+    folder.mkdir(exist_ok=True)
+    monkeypatch.chdir(folder)
+    monkeypatch.setenv("XDG_DATA_HOME", str(folder))
+
+
+@pytest.fixture(scope="session")
+def built_once(tmp_path_factory):
+    """Return `folder(name, build)`, which builds once for the whole run, across xdist workers."""
+    root = tmp_path_factory.getbasetemp()
+    if "PYTEST_XDIST_WORKER" in os.environ:
+        root = root.parent
+
+    def folder(name, build):
+        with (root / f"{name}.lock").open("w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            if not (root / name).exists():
+                build(root / f"{name}.partial")
+                (root / f"{name}.partial").rename(root / name)
+        return root / name
+
+    return folder
+
+
+@pytest.fixture(scope="session")
+def real_template(built_once):
+    """A home with the round-11 archive, shared by all tests: copy it before writing."""
+    return built_once("round-11", _importer(shared(ROUND_11_DUMP)))
+
+
+@pytest.fixture
+def real_home(real_template, tmp_path):
+    yield from _copy(real_template, tmp_path / "real-home")
+
+
+@pytest.fixture
+def round_9_home(built_once, tmp_path):
+    """What a new installation downloads: two races behind the API."""
+    template = built_once("round-9", _importer(shared(ROUND_9_DUMP)))
+    yield from _copy(template, tmp_path / "round-9-home")
+
+
+@pytest.fixture
+def invented_home(built_once, tmp_path):
+    from pitwall.archive.invented import build_invented
+
+    yield from _copy(built_once("invented", build_invented), tmp_path / "invented-home")
+
+
+@pytest.fixture
+async def real_core(real_home):
+    async with _offline_core(real_home, SUMMER_BREAK) as core:
+        yield core
+
+
+@pytest.fixture
+async def invented_core(invented_home):
+    from pitwall.archive.invented import INVENTED_NOW
+
+    async with _offline_core(invented_home, INVENTED_NOW) as core:
+        yield core
+
+
+def _importer(dump):
+    def build(home):
+        with dump.open("rb") as file:
+            import_dump(file, home / ARCHIVE_FILE, datetime.fromisoformat(SUMMER_BREAK))
+
+    return build
+
+
+def _copy(template, home):
+    home.mkdir()
+    shutil.copyfile(template / ARCHIVE_FILE, home / ARCHIVE_FILE)
+    yield home
+    shutil.rmtree(home, ignore_errors=True)  # hundreds of copies would fill a small /tmp
+
+
+def _offline_core(home, now):
+    from pitwall.core import open_core
+
+    return open_core(Settings(home=home, offline=True), ManualClock(now))
