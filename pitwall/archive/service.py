@@ -62,6 +62,7 @@ def _jolpica(settings: Settings, clock: Clock, allowance: Allowance | None) -> "
     import httpx
 
     from pitwall.jolpica.client import JolpicaClient
+    from pitwall.jolpica.requests import Requests
 
     allowance = allowance or FileAllowance(settings.home / ALLOWANCE_FILE)
-    return JolpicaClient(httpx.AsyncClient(), settings.jolpica_url, clock, allowance)
+    return JolpicaClient(Requests(httpx.AsyncClient(), clock, allowance), settings.jolpica_url)

@@ -1,0 +1,135 @@
+"""Asking Jolpica politely: within both its limits, and not at all while it is failing."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from contextlib import AbstractAsyncContextManager
+from datetime import datetime, timedelta
+from typing import Any
+
+import httpx
+from aiolimiter import AsyncLimiter
+from tenacity import AsyncRetrying, retry_if_exception_type, stop_after_attempt, wait_exponential
+
+from pitwall.clock import Clock
+from pitwall.errors import SourceUnavailable
+from pitwall.jolpica.allowance import BACKGROUND_LIMIT, HOURLY_LIMIT, Allowance
+
+HEADERS = {"User-Agent": "pitwall-bot (an F1 bot for Slack and Discord)"}
+TIMEOUT_SECONDS = 5.0
+# Four a second, evenly spaced and with a margin. A bucket that held four would let eight through
+# in its first second, and Jolpica counts over a sliding one.
+SPACING_SECONDS = 0.26
+_ATTEMPTS = 3
+_FIRST_REST, _LONGEST_REST = timedelta(seconds=30), timedelta(minutes=15)
+_MAX_ANSWER_BYTES = 5_000_000
+
+
+class _Passing(SourceUnavailable):
+    """A failure that may be over in a moment."""
+
+
+class Requests:
+    def __init__(
+        self,
+        http: httpx.AsyncClient,
+        clock: Clock,
+        allowance: Allowance,
+        limiter: AbstractAsyncContextManager[Any] | None = None,
+        sleep: Callable[[float], Awaitable[None]] = asyncio.sleep,
+    ) -> None:
+        self.http = http
+        self._clock = clock
+        self._allowance = allowance
+        self._limiter = limiter or AsyncLimiter(1, SPACING_SECONDS)
+        self._sleep = sleep
+        self._in_flight: dict[str, asyncio.Task[bytes | None]] = {}
+        self._failure: tuple[datetime, timedelta, str] | None = None
+
+    async def get(self, url: str, *, background: bool = False) -> bytes | None:
+        """Return the body, or None for a 404. Identical requests in flight are shared."""
+        if url not in self._in_flight:
+            task = self._in_flight[url] = asyncio.create_task(self._get(url, background))
+            task.add_done_callback(lambda _: self._landed(url))
+        return await asyncio.shield(self._in_flight[url])
+
+    async def take_turn(self, *, background: bool = False) -> None:
+        """Wait until one more request may be sent."""
+        self._refuse_while_resting()
+        limit = BACKGROUND_LIMIT if background else HOURLY_LIMIT
+        if not await self._allowance.take(self._clock.now(), limit):
+            raise SourceUnavailable("this hour's allowance of requests is used up")
+        async with self._limiter:
+            self._refuse_while_resting()
+
+    async def close(self) -> None:
+        for task in self._in_flight.values():
+            task.cancel()
+        await asyncio.gather(*self._in_flight.values(), return_exceptions=True)
+        await self.http.aclose()
+
+    def rest(self, reason: str) -> SourceUnavailable:
+        """Stop asking for a while, twice as long as last time."""
+        if not self._is_resting():
+            rest = min(self._failure[1] * 2, _LONGEST_REST) if self._failure else _FIRST_REST
+            self._failure = self._clock.now(), rest, reason
+        return SourceUnavailable(reason)
+
+    async def _get(self, url: str, background: bool) -> bytes | None:
+        retrying = AsyncRetrying(
+            retry=retry_if_exception_type(_Passing),
+            # A 429 carries no Retry-After. The two waits outlast the limit's one-second window.
+            wait=wait_exponential(multiplier=0.5),
+            stop=stop_after_attempt(_ATTEMPTS),
+            sleep=self._sleep,
+            reraise=True,
+        )
+        try:
+            body: bytes | None = await retrying(self._attempt, url, background)
+        except _Passing as error:
+            raise self.rest(error.reason) from error
+        self._failure = None
+        return body
+
+    async def _attempt(self, url: str, background: bool) -> bytes | None:
+        await self.take_turn(background=background)
+        try:
+            async with asyncio.timeout(TIMEOUT_SECONDS):
+                return await self._send(url)
+        except (TimeoutError, httpx.TimeoutException) as error:
+            raise self.rest("Jolpica did not answer in time") from error
+        except (httpx.ConnectError, httpx.InvalidURL) as error:
+            raise self.rest("Jolpica cannot be reached") from error
+        except httpx.HTTPError as error:
+            raise _Passing("the connection to Jolpica broke") from error
+
+    async def _send(self, url: str) -> bytes | None:
+        headers = HEADERS | {"Accept": "application/json"}
+        async with self.http.stream("GET", url, headers=headers, follow_redirects=True) as answer:
+            status = answer.status_code
+            if status == httpx.codes.NOT_FOUND:
+                return None
+            if status == httpx.codes.TOO_MANY_REQUESTS:
+                raise _Passing("Jolpica is throttling requests (HTTP 429)")
+            if answer.is_server_error:
+                raise _Passing(f"Jolpica is down (HTTP {status})")
+            if not answer.is_success:
+                raise self.rest(f"Jolpica refused the request (HTTP {status})")
+            body = bytearray()
+            async for chunk in answer.aiter_bytes():
+                body += chunk
+                if len(body) > _MAX_ANSWER_BYTES:
+                    raise self.rest("Jolpica's answer is too large")
+            return bytes(body)
+
+    def _is_resting(self) -> bool:
+        failure = self._failure
+        return failure is not None and abs(self._clock.now() - failure[0]) < failure[1]
+
+    def _refuse_while_resting(self) -> None:
+        if self._failure and self._is_resting():
+            raise SourceUnavailable(self._failure[2])
+
+    def _landed(self, url: str) -> None:
+        task = self._in_flight.pop(url)
+        if not task.cancelled():
+            task.exception()  # those who asked may all have left
