@@ -1,11 +1,11 @@
 """The tables of a race weekend, and the rules by which the dump and the API read alike."""
 
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any, Literal, get_args
 
-from pitwall.f1.model import Outcome, Race, Session, SessionKind
+from pitwall.f1.model import Outcome, Race, Result, Session, SessionKind
 
 Topic = Literal["qualifying", "sprint", "race", "drivers", "constructors", "laps", "pit_stops"]
 TOPICS: tuple[Topic, ...] = get_args(Topic)
@@ -22,6 +22,8 @@ class Sheet:
 
     @classmethod
     def of(cls, race: Race, topic: Topic, rows: Iterable[Any]) -> "Sheet":
+        if topic in ("race", "sprint"):
+            rows = _with_sound_times(list(rows))
         return cls(race, topic, tuple(sorted(rows, key=_ORDER[topic])))
 
 
@@ -49,6 +51,14 @@ def running_order(sessions: Iterable[Session]) -> tuple[Session, ...]:
     return tuple(
         sorted(sessions, key=lambda s: (s.kind == "race", s.day, s.end, usual.index(s.kind)))
     )
+
+
+def _with_sound_times(results: list[Result]) -> Iterator[Result]:
+    """Drop the times at which cars stopped: the dump has them all, and the API has some."""
+    winning = min((r.time_ms for r in results if r.position == 1 and r.time_ms), default=0)
+    for result in results:
+        is_junk = result.time_ms and (result.position is None or result.time_ms < winning)
+        yield replace(result, time_ms=None) if is_junk else result
 
 
 def _by_finish(row: Any) -> tuple[Any, ...]:
