@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from aiohttp import web
 
-from bot.chat import Desk, Incoming, Outgoing, Place, TryLater
+from bot.chat import CannotPost, Desk, Gone, Incoming, Outgoing, Place, TryLater
 from bot.platforms.slack import access
 from bot.platforms.slack.api import Api
 from bot.platforms.slack.chores import Chores
@@ -41,7 +41,6 @@ class SlackPlatform:
             if credentials.app_token
             else SignedHttp(server, credentials.signing_secret)
         )
-        self._inbox_id = ""
         self._retrying: asyncio.Task[None] | None = None
 
     @property
@@ -72,8 +71,7 @@ class SlackPlatform:
         await self._api.close()
 
     async def show_progress(self, incoming: Incoming) -> None:
-        if ts := incoming.reply_to.get("ts"):
-            self._progress.show(incoming.place.channel, ts)
+        self._progress.show(incoming)
 
     async def deliver(self, incoming: Incoming, outgoing: Outgoing) -> Place:
         place, how = incoming.place, incoming.reply_to
@@ -82,11 +80,12 @@ class SlackPlatform:
         if how.get("private"):
             await self._sender.privately(to, outgoing)
             return place
-        ts = await self._sender.openly(to, outgoing, _asked(incoming, outgoing))
-        if "ts" in how:
-            # Another process, or this one before a restart, may have left a reaction.
-            ours = how.get("inbox") == self._inbox_id
-            self._progress.clear(place.channel, how["ts"], unless_unknown=ours)
+        try:
+            ts = await self._sender.openly(to, outgoing, _asked(incoming, outgoing))
+        except (CannotPost, Gone):
+            self._progress.clear(incoming)
+            raise
+        self._progress.clear(incoming)
         return replace(place, thread=ts) if incoming.opens_thread else place
 
     async def post(self, place: Place, outgoing: Outgoing) -> Place:
@@ -99,7 +98,6 @@ class SlackPlatform:
     async def _log_in(self, desk: Desk) -> None:
         me = await self._api.identify()
         inbox = Inbox(desk, me.user, self._api, self._sender, self._chores)
-        self._inbox_id = inbox.id
         await self._transport.open(bolt_app(self._credentials, me, inbox))
         mode = "Socket Mode" if self._credentials.app_token else "HTTP"
         logger.info("Serving the Slack workspace %s over %s", me.team_name or me.team, mode)

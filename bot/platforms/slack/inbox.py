@@ -5,6 +5,7 @@ Slack is acknowledged when a method returns, so each stores first and calls Slac
 
 import asyncio
 import hashlib
+import time
 import uuid
 from collections import deque
 from collections.abc import Awaitable
@@ -32,8 +33,6 @@ _CHANNEL_GONE = {
 
 class Inbox:
     def __init__(self, desk: Desk, bot_user: str, api: Api, sender: Sender, chores: Chores) -> None:
-        self.id = uuid.uuid4().hex[:8]
-        """Tells this process's questions from those that another process received."""
         self._desk = desk
         self._bot = bot_user
         self._api = api
@@ -66,7 +65,8 @@ class Inbox:
         if order := read_order(text, self._bot, slash=True):
             self._obey(key, order, place, to)
             return ""
-        question = plain(text, self._bot)
+        # "/f1 ask" is how it is written in Discord.
+        question = plain(text, self._bot).removeprefix("ask ")
         await self._desk.submit(
             Incoming(
                 key,
@@ -143,7 +143,7 @@ class Inbox:
         async with self._threads.setdefault(place, asyncio.Lock()):
             if addressed or await self._desk.knows(place):
                 question = plain(text, self._bot).removeprefix("/f1 ")
-                reply_to = {"thread": thread, "ts": ts, "inbox": self.id}
+                reply_to = {"thread": thread, "ts": ts, "heard": time.time()}
                 place = await self._conversation(place)
                 await self._desk.submit(Incoming(key, place, user, question, reply_to=reply_to))
 

@@ -7,8 +7,8 @@ from pitwall.cards.reply import Cell, Moment
 _BREAK = "\N{ZERO WIDTH SPACE}"
 _TOKEN = re.compile(r"<([^<>|]*)(?:\|([^<>]*))?>")
 _EMOJI = re.compile(r"(?<![\w:])(?::[a-z0-9_+'-]{1,100}:)+(?!\d)")
-_STYLED = re.compile(r"(?<![\w*_~`])([*_~`]{1,3})(?=\S)([^*_~`\n]+)(?<=\S)[*_~`]{1,3}(?!\w)")
-_ADDRESS = re.compile(r"<(?=[!@#]|\w+:)|@(?=here\b|channel\b|everyone\b)")
+_STYLED = re.compile(r"(?<![\w*~`])[*_~`]{1,3}(?=\S)((?:[^*_~`\n]|\B_\B)+)(?<=\S)[*_~`]{1,3}(?!\w)")
+_ADDRESS = re.compile(r"<(?=[!@#A-Za-z])|@(?=here\b|channel\b|everyone\b)")
 # An underscore inside a word, as in a time zone's name, starts no italics.
 _STYLE_MARK = re.compile(r"[*~`]|(?<![^\W_])_|_(?![^\W_])")
 
@@ -28,7 +28,7 @@ def plain(text: str, bot_user: str) -> str:
             return label or "@" + target[1:]
         return label or target
 
-    words = _STYLED.sub(r"\2", _EMOJI.sub("", _TOKEN.sub(resolve, text)))
+    words = _STYLED.sub(r"\1", _EMOJI.sub("", _TOKEN.sub(resolve, text)))
     # Entities come last, so that a typed "<" is never read as markup.
     words = words.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&")
     return re.sub(" {2,}", " ", words).lstrip(" \n\xa0,:").rstrip()

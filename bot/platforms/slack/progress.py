@@ -2,10 +2,10 @@
 
 import asyncio
 import logging
+import time
 from contextlib import suppress
-from time import monotonic
 
-from bot.chat import CannotPost, DeliveryError, Gone
+from bot.chat import CannotPost, DeliveryError, Gone, Incoming
 from bot.platforms.slack.api import Api, RateLimited
 from bot.platforms.slack.chores import Chores, patiently
 
@@ -14,32 +14,43 @@ logger = logging.getLogger(__name__)
 _REACTION = "eyes"
 # Slack removes about 20 reactions a minute, so more than this could not be cleared promptly.
 _MOST_SHOWING = 20
-_FORGET_SECONDS = 120
+_TAKEOVER_SECONDS = 5
+_LONGEST_SECONDS = 600
 
 
 class Progress:
     def __init__(self, api: Api, chores: Chores) -> None:
         self._api = api
         self._chores = chores
-        self._showing: dict[tuple[str, str], tuple[float, asyncio.Task[None]]] = {}
+        self._started = time.time()
+        self._showing: dict[tuple[str, str], asyncio.Task[None]] = {}
+        self._guesses = 0
         self._paused_until = 0.0
 
-    def show(self, channel: str, ts: str) -> None:
-        now = monotonic()
-        if len(self._showing) >= _MOST_SHOWING:
-            # Another replica may have answered some, and then nothing here clears them.
-            for key, (since, _) in list(self._showing.items()):
-                if now - since > _FORGET_SECONDS:
-                    del self._showing[key]
-                    self.clear(*key, unless_unknown=False)
-        if now < self._paused_until or len(self._showing) >= _MOST_SHOWING:
-            return
-        if (channel, ts) not in self._showing:
-            self._showing[channel, ts] = now, self._chores.start("react", self._add(channel, ts))
+    def show(self, incoming: Incoming) -> None:
+        message = incoming.place.channel, incoming.reply_to.get("ts", "")
+        if message[1] and message not in self._showing and self._has_room(len(self._showing)):
+            self._showing[message] = self._chores.start("react", self._add(*message))
+            # A question that another replica takes over must not keep its place here for ever.
+            asyncio.get_running_loop().call_later(
+                _LONGEST_SECONDS, self._showing.pop, message, None
+            )
 
-    def clear(self, channel: str, ts: str, *, unless_unknown: bool = True) -> None:
-        if (channel, ts) in self._showing or not unless_unknown:
-            self._chores.start("clear a reaction", self._remove(channel, ts))
+    def clear(self, incoming: Incoming) -> None:
+        message = incoming.place.channel, incoming.reply_to.get("ts", "")
+        if message in self._showing:
+            self._chores.start("clear a reaction", self._remove(*message))
+        elif message[1] and self._may_be_left_over(incoming) and self._has_room(self._guesses):
+            self._guesses += 1
+            self._chores.start("clear a reaction", self._remove_left_over(*message))
+
+    def _may_be_left_over(self, incoming: Incoming) -> bool:
+        """A process that has died may have reacted: this one before a restart, or a replica."""
+        heard: float = incoming.reply_to.get("heard", 0)
+        return heard < max(self._started, time.time() - _TAKEOVER_SECONDS)
+
+    def _has_room(self, in_hand: int) -> bool:
+        return in_hand < _MOST_SHOWING and time.monotonic() >= self._paused_until
 
     async def _add(self, channel: str, ts: str) -> None:
         try:
@@ -49,16 +60,21 @@ class Progress:
 
     async def _remove(self, channel: str, ts: str) -> None:
         try:
-            if showing := self._showing.get((channel, ts)):
-                await showing[1]
+            if adding := self._showing.get((channel, ts)):
+                await adding
             with suppress(CannotPost, Gone):
                 await patiently(lambda: self._call("reactions.remove", channel, ts))
         finally:
             self._showing.pop((channel, ts), None)
 
+    async def _remove_left_over(self, channel: str, ts: str) -> None:
+        with suppress(DeliveryError):
+            await self._call("reactions.remove", channel, ts)
+        self._guesses -= 1
+
     async def _call(self, method: str, channel: str, ts: str) -> None:
         try:
             await self._api.call(method, channel=channel, timestamp=ts, name=_REACTION)
         except RateLimited as error:
-            self._paused_until = monotonic() + error.seconds
+            self._paused_until = time.monotonic() + error.seconds
             raise
