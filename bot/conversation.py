@@ -1,0 +1,189 @@
+"""Work out what to say to a claimed question, and keep it until it is sent."""
+
+import asyncio
+import logging
+import math
+from dataclasses import dataclass, replace
+from datetime import timedelta
+from functools import partial
+
+from pydantic import TypeAdapter
+from sqlalchemy import Connection
+
+from bot.alerts import Alerts
+from bot.apology import apologise
+from bot.chat import Command
+from bot.metrics import Metrics
+from bot.settings import BotSettings
+from bot.store import Store, model_quota, queue, threads
+from bot.store.model_quota import Reservation
+from bot.store.queue import SUSPECT_CRASHES, Claim
+from bot.store.sql import thread_key
+from bot.threads import Threads
+from pitwall.cards.reply import Reply
+from pitwall.cards.wording import wording
+from pitwall.core import Core
+from pitwall.turns import Answer, Question, Turn
+
+log = logging.getLogger(__name__)
+
+LATE_MINUTES = 15
+
+
+@dataclass(frozen=True)
+class Response:
+    reply: Reply
+    route: str
+    """An answer's route, or else `help`, `refused`, `late` or `error`."""
+    turn: str | None = None
+    """What the thread will remember, as JSON."""
+    unused: Reservation | None = None
+
+
+_RESPONSE = TypeAdapter(Response)
+
+
+class Conversation:
+    def __init__(
+        self,
+        settings: BotSettings,
+        core: Core,
+        store: Store,
+        known: Threads,
+        alerts: Alerts,
+        metrics: Metrics,
+    ) -> None:
+        self._settings = settings
+        self._engineer = core.engineer
+        self._clock = core.clock
+        self._store = store
+        self._known = known
+        self._alerts = alerts
+        self._metrics = metrics
+        # Nothing can be answered without the store, so a question waits for it.
+        self._transact = partial(store.transact, patience=math.inf)
+
+    async def respond(self, claim: Claim) -> Response | None:
+        """Return what to send. None means that the question has passed out of our hands."""
+        language = claim.incoming.language
+        try:
+            if claim.answer and not self._is_late(claim):
+                return _restore(claim.answer)
+            question, history = await self._read(claim)
+            # A question that keeps crashing the process is not read again, even for its language.
+            if claim.crashes > SUSPECT_CRASHES:
+                gave_up = f"Gave up on a question that was in hand during {claim.crashes} crashes"
+                response = Response(apologise(gave_up, question.language), "error")
+            else:
+                language = self._engineer.language(question, history)
+                worked_out = await self._work_out(claim, question, history, language)
+                if worked_out is None:
+                    return None
+                response = worked_out
+            saved = _RESPONSE.dump_json(response).decode()
+        except Exception:
+            response = Response(apologise("Could not answer a question", language), "error")
+            saved = _RESPONSE.dump_json(response).decode()
+
+        def save(connection: Connection) -> bool:
+            if response.unused:
+                model_quota.refund(connection, claim, response.unused)
+            return queue.save_answer(connection, claim, saved)
+
+        return response if await self._transact(save) else None
+
+    async def _read(self, claim: Claim) -> tuple[Question, list[Turn]]:
+        incoming, stored = claim.incoming, claim.history
+        key = thread_key(incoming.place)
+        # The answer that opened this thread may be on screen, and not yet in the store.
+        if claim.may_follow_opening:
+            await self._known.await_openings(incoming.place)
+            stored = (await self._transact(partial(threads.histories, keys=[key])))[key]
+        channel = await self._alerts.preferences(incoming.place)
+        question = Question(
+            text=incoming.text.strip(),
+            thread=key,
+            speaker=incoming.speaker_name,
+            call=incoming.call,
+            language=(channel and channel.language) or incoming.language,
+            timezone=channel.timezone if channel else None,
+        )
+        return question, [Turn.model_validate_json(turn) for turn in stored]
+
+    async def _work_out(
+        self, claim: Claim, question: Question, history: list[Turn], language: str
+    ) -> Response | None:
+        incoming, say = claim.incoming, wording(language)
+        if claim.refusal:
+            self._metrics.refusals.labels(claim.refusal).inc()
+            refusal = say(
+                f"desk.refusal.{claim.refusal}",
+                workspace=incoming.place.workspace,
+                length=self._settings.max_question_length,
+                count=self._settings.user_questions_per_minute,
+                queue=self._settings.queue_length,
+            )
+            return Response(Reply(refusal, language=say.language), "refused")
+        if self._is_late(claim):
+            apology = say("desk.late", minutes=LATE_MINUTES)
+            return Response(Reply(apology, language=say.language), "late")
+        if not question.text and not question.call:
+            ask = Command("help", incoming.place, incoming.speaker, language=language)
+            return Response(await self._alerts.command(ask), "help")
+
+        untried = claim.lane != "model"
+        if untried and (answer := await self._engineer.answer_directly(question, history)):
+            return _response(answer)
+        if not self._engineer.has_model:
+            return _response(self._engineer.decline(question, "no_model"))
+        if claim.lane != "quick":
+            return await self._ask_model(claim, question, history)
+        passed = await self._transact(partial(self._pass_to_model, claim=claim))
+        return None if passed else self._over_quota(question, language)
+
+    def _pass_to_model(self, connection: Connection, claim: Claim) -> bool:
+        today, limit = self._clock.now().date(), self._settings.daily_llm_calls
+        if model_quota.is_spent(connection, claim, today, limit):
+            return False
+        queue.pass_to_model(connection, claim)
+        return True
+
+    async def _ask_model(self, claim: Claim, question: Question, history: list[Turn]) -> Response:
+        reserve = partial(
+            model_quota.reserve,
+            claim=claim,
+            day=self._clock.now().date(),
+            limit=self._settings.daily_llm_calls,
+            wanted=self._settings.max_llm_calls,
+        )
+        while (reserved := await self._transact(reserve)) is None:  # noqa: ASYNC110
+            await asyncio.sleep(0.1)
+        if not reserved.calls:
+            return self._over_quota(question, self._engineer.language(question, history))
+        answer = await self._engineer.answer_with_model(question, history, reserved.calls)
+        if answer.draft:
+            self._metrics.count_draft(answer.draft)
+        unused = replace(reserved, calls=reserved.calls - answer.model_calls)
+        return replace(_response(answer), unused=unused)
+
+    def _over_quota(self, question: Question, language: str) -> Response:
+        self._metrics.refusals.labels("model_quota").inc()
+        return _response(self._engineer.decline(replace(question, language=language), "quota"))
+
+    def _is_late(self, claim: Claim) -> bool:
+        waited = timedelta(seconds=self._clock.now().timestamp() - claim.received)
+        return waited > timedelta(minutes=LATE_MINUTES)
+
+
+def _response(answer: Answer) -> Response:
+    return Response(answer.reply, answer.route, answer.turn.model_dump_json())
+
+
+def _restore(saved: str) -> Response:
+    """Load an answer, without the charts that were drawn on another machine."""
+    response = _RESPONSE.validate_json(saved)
+    cards = tuple(
+        replace(card, chart=None) if card.chart and not card.chart.path.exists() else card
+        for card in response.reply.cards
+    )
+    return replace(response, reply=replace(response.reply, cards=cards))

@@ -1,0 +1,141 @@
+"""Where the platforms hand in questions and commands."""
+
+import asyncio
+import logging
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import TypeVar
+
+from sqlalchemy import Connection
+
+from bot.alerts import Alerts
+from bot.apology import apologise
+from bot.chat import Command, Incoming, Place
+from bot.progress import Progress
+from bot.settings import BotSettings
+from bot.store import Store, retention, threads
+from bot.store.admission import admit
+from bot.threads import Threads
+from pitwall.cards.reply import Reply
+from pitwall.cards.wording import wording
+from pitwall.core import Core
+
+log = logging.getLogger(__name__)
+
+T = TypeVar("T")
+
+_BATCH = 200
+_PATIENCE = 20
+"""Seconds for which a question waits for an absent store. Discord would not send it again."""
+
+
+class FrontDesk:
+    """The `Desk` of `bot.chat`."""
+
+    def __init__(
+        self,
+        settings: BotSettings,
+        core: Core,
+        store: Store,
+        known: Threads,
+        alerts: Alerts,
+        progress: Progress,
+        on_question: Callable[[], None],
+    ) -> None:
+        self._settings = settings
+        self._core = core
+        self._store = store
+        self._known = known
+        self._alerts = alerts
+        self._progress = progress
+        self._on_question = on_question
+        self._arrivals: list[tuple[Incoming, asyncio.Future[bool]]] = []
+        self._admitting: asyncio.Task[None] | None = None
+
+    async def submit(self, incoming: Incoming) -> bool:
+        if not incoming.opens_thread and self._settings.serves(incoming.place.workspace):
+            self._known.note(incoming.place)
+        stored: asyncio.Future[bool] = asyncio.get_running_loop().create_future()
+        self._arrivals.append((incoming, stored))
+        if self._admitting is None or self._admitting.done():
+            self._admitting = asyncio.create_task(self._admit_all())
+        return await asyncio.shield(stored)
+
+    async def knows(self, place: Place) -> bool:
+        return self._settings.serves(place.workspace) and await self._known.knows(place)
+
+    async def command(self, command: Command) -> Reply:
+        try:
+            if command.name == "forget":
+                return await self._forget(command)
+            if not self._settings.serves(command.place.workspace):
+                say = wording(command.language)
+                refusal = say("desk.refusal.not_allowed", workspace=command.place.workspace)
+                return Reply(refusal, language=say.language)
+            return await self._alerts.command(command)
+        except Exception:
+            return apologise(f"Could not carry out {command.name}", command.language)
+
+    async def suggest(self, argument: str, typed: str, season: int | None) -> Sequence[str]:
+        try:
+            return await self._core.lookup.suggest(argument, typed, season)
+        except Exception:
+            log.exception("Could not suggest a %s", argument)
+            return []
+
+    async def reveal(self, place: Place, spoiler: str) -> Reply | None:
+        return await self._alerts.reveal(place, spoiler)
+
+    async def joined(self, place: Place, language: str | None = None) -> None:
+        if self._settings.serves(place.workspace):
+            await self._alerts.joined(place, language)
+
+    async def channel_gone(self, place: Place) -> None:
+        await self._alerts.channel_gone(place)
+        await self._erase(partial(threads.forget_place, place=place))
+
+    async def removed(self, platform: str, workspace: str) -> None:
+        await self._alerts.removed(platform, workspace)
+        await self._erase(
+            partial(retention.erase_workspace, platform=platform, workspace=workspace)
+        )
+        log.info("Erased a workspace", extra={"platform": platform, "workspace": workspace})
+
+    async def _admit_all(self) -> None:
+        """Store all that arrived during one transaction in the next, so a burst costs few."""
+        while self._arrivals:
+            batch, self._arrivals = self._arrivals[:_BATCH], self._arrivals[_BATCH:]
+            work = partial(
+                admit,
+                arrivals=[incoming for incoming, _ in batch],
+                settings=self._settings,
+                now=self._core.clock.now().timestamp(),
+            )
+            try:
+                tickets = await self._store.transact(work, patience=_PATIENCE, urgent=True)
+            except Exception as error:
+                for _, stored in batch:
+                    stored.set_exception(error)
+                continue
+            for (incoming, stored), ticket in zip(batch, tickets, strict=True):
+                stored.set_result(ticket is not None)
+                if ticket and not ticket.refusal:
+                    self._progress.queue_length = ticket.ahead
+                    self._progress.begin(ticket.id, incoming)
+            self._on_question()
+
+    async def _forget(self, command: Command) -> Reply:
+        place = command.place
+        channel = await self._alerts.preferences(place)
+        say = wording((channel and channel.language) or command.language)
+        count = await self._erase(
+            partial(threads.forget_speaker, place=place, speaker=command.speaker)
+        )
+        done = say("desk.forgot", count=count) if count else say("desk.forgot_none")
+        return Reply(done, language=say.language)
+
+    async def _erase(self, work: Callable[[Connection], T]) -> T:
+        result = await self._store.transact(work, patience=_PATIENCE)
+        self._known.reset()
+        await self._store.scrub()
+        return result

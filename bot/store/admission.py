@@ -1,0 +1,104 @@
+"""Put questions in the queue: once each, and marked for refusal when past a limit."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from sqlalchemy import Connection, bindparam, func, insert, select
+
+from bot.chat import Incoming
+from bot.settings import BotSettings
+from bot.store import threads
+from bot.store.queue import Refusal, Stage, encode_incoming, length
+from bot.store.schema import questions, receipts
+from bot.store.sql import lock, thread_key, workspace_key
+
+_MINUTE = 60
+_KEPT_OF_REFUSED = 200
+"""Characters: enough to tell the language."""
+
+_SEEN = select(receipts.c.key).where(receipts.c.key.in_(bindparam("keys", expanding=True)))
+_ASKED = (
+    select(receipts.c.asker, func.count())
+    .where(receipts.c.asker.in_(bindparam("askers", expanding=True)))
+    .where(receipts.c.received > bindparam("since"), receipts.c.received < bindparam("until"))
+    .group_by(receipts.c.asker)
+)
+_ENQUEUE = insert(questions).returning(questions.c.id, questions.c.incoming)
+
+
+@dataclass(frozen=True)
+class Ticket:
+    id: int
+    refusal: Refusal | None
+    ahead: int
+    """How many questions were in the queue before it."""
+
+
+def admit(
+    connection: Connection, arrivals: Sequence[Incoming], settings: BotSettings, now: float
+) -> list[Ticket | None]:
+    """Store questions in the order given. One that was seen before gets no ticket."""
+    # The lock makes the limits exact, and makes ids appear in the order in which they are given.
+    lock(connection, "admission")
+    keys = [workspace_key(incoming.place, incoming.id) for incoming in arrivals]
+    askers = [workspace_key(incoming.place, incoming.speaker) for incoming in arrivals]
+    seen = set(connection.scalars(_SEEN, {"keys": keys}).all())
+    # Replicas' clocks differ a little, so the window reaches into the future too.
+    window = {"askers": askers, "since": now - _MINUTE, "until": now + _MINUTE}
+    asked = Counter[str](dict(connection.execute(_ASKED, window).all()))
+    waiting = length(connection)
+
+    new_receipts, rows, visits, places_in_line = [], [], [], []
+    for index, (incoming, key, asker) in enumerate(zip(arrivals, keys, askers, strict=True)):
+        if key in seen:
+            continue
+        seen.add(key)
+        place = incoming.place
+        refusal = _refusal(incoming, settings, asked[asker], waiting)
+        shared = {"platform": place.platform, "workspace": place.workspace, "received": now}
+        new_receipts.append({**shared, "key": key, "asker": None if refusal else asker})
+        rows.append(shared | _row(incoming, refusal))
+        places_in_line.append((index, refusal, waiting))
+        if refusal != "not_allowed" and not incoming.opens_thread:
+            visits.append((place, incoming.speaker))
+        if not refusal:
+            asked[asker] += 1
+            waiting += 1
+
+    tickets: list[Ticket | None] = [None] * len(arrivals)
+    if visits:
+        threads.touch(connection, visits, now)
+    if rows:
+        connection.execute(insert(receipts), new_receipts)
+        ids = {text: id_ for id_, text in connection.execute(_ENQUEUE, rows).all()}
+        for row, (index, refusal, ahead) in zip(rows, places_in_line, strict=True):
+            tickets[index] = Ticket(ids[row["incoming"]], refusal, ahead)
+    return tickets
+
+
+def _refusal(incoming: Incoming, settings: BotSettings, asked: int, waiting: int) -> Refusal | None:
+    if not settings.serves(incoming.place.workspace):
+        return "not_allowed"
+    if len(incoming.text) > settings.max_question_length and not incoming.call:
+        return "too_long"
+    if asked >= settings.user_questions_per_minute:
+        return "too_often"
+    if waiting >= settings.queue_length:
+        return "busy"
+    return None
+
+
+def _row(incoming: Incoming, refusal: Refusal | None) -> dict[str, Any]:
+    if refusal:
+        incoming = replace(incoming, text=incoming.text[:_KEPT_OF_REFUSED])
+    return {
+        "channel": incoming.place.channel,
+        "thread": None if refusal or incoming.opens_thread else thread_key(incoming.place),
+        "speaker": incoming.speaker,
+        "incoming": encode_incoming(incoming),
+        "stage": Stage.REFUSED if refusal else Stage.NEW,
+        "refusal": refusal,
+        "remember": refusal != "not_allowed",
+    }
