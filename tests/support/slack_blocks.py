@@ -5,19 +5,23 @@ def blocks_error(blocks):
     """Return the error with which Slack would refuse these blocks, if any."""
     if sum(block["type"] == "table" for block in blocks) > 1:
         return "invalid_attachments"
-    if len(blocks) > 50 or not all(map(_valid, blocks)) or "" in _texts(blocks):
+    texts = _texts(blocks)
+    if len(blocks) > 50 or not all(map(_valid, blocks)) or "" in texts:
         return "invalid_blocks"
-    return "msg_blocks_too_long" if _length(blocks) > 13_200 else None
+    return "msg_blocks_too_long" if sum(map(len, texts)) > 13_200 else None
 
 
 def nodes(value):
-    """Yield every object in some JSON."""
-    if isinstance(value, dict):
-        yield value
-        value = list(value.values())
-    if isinstance(value, list):
-        for item in value:
-            yield from nodes(item)
+    """Return every object in some JSON, in the order in which they are written."""
+    found, stack = [], [value]
+    while stack:
+        value = stack.pop()
+        if type(value) is dict:
+            found.append(value)
+            stack += reversed(value.values())
+        elif type(value) is list:
+            stack += reversed(value)
+    return found
 
 
 def _valid(block):

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 from urllib.parse import urlsplit
 from urllib.request import proxy_bypass
@@ -70,17 +71,13 @@ class Api:
             self.client.proxy = None
 
     async def close(self) -> None:
-        if self.client.session:
-            await self.client.session.close()
+        await self._session.close()
 
     async def identify(self) -> Identity:
         """Raise `SettingsError` if the bot token is refused, and `TryLater` if Slack is away."""
-        self._session()
         with _token_errors("SLACK_BOT_TOKEN", MEND_BOT_TOKEN):
-            found = await self.client.auth_test()
-        listed = {name.lower(): value for name, value in found.headers.items()}.get(
-            "x-oauth-scopes"
-        )
+            found = await self._web().auth_test()
+        listed = found.headers.get("x-oauth-scopes")
         return Identity(
             team=found.get("team_id", ""),
             team_name=found.get("team", ""),
@@ -89,25 +86,21 @@ class Api:
         )
 
     async def socket_url(self) -> str:
-        self._session()
         with _token_errors("SLACK_APP_TOKEN", MEND_APP_TOKEN):
-            opened = await self.client.apps_connections_open(app_token=self._app_token)
+            opened = await self._web().apps_connections_open(app_token=self._app_token)
         return str(opened["url"])
 
     async def post(self, method: str, message: Json) -> Json:
-        self._session()
         with _delivery_errors():
-            return _body((await self.client.api_call(method, json=message)).data)
+            return _body((await self._web().api_call(method, json=message)).data)
 
     async def call(self, method: str, **params: str) -> Json:
-        self._session()
         with _delivery_errors():
-            return _body((await self.client.api_call(method, params=params)).data)
+            return _body((await self._web().api_call(method, params=params)).data)
 
     async def upload(self, png: bytes, title: str, alt: str, channel: str, thread: str) -> None:
-        self._session()
         with _delivery_errors():
-            await self.client.files_upload_v2(
+            await self._web().files_upload_v2(
                 file=png,
                 filename="chart.png",
                 title=title,
@@ -119,17 +112,20 @@ class Api:
     async def respond(self, url: str, message: Json) -> None:
         """Answer a slash command or a button through its `response_url`."""
         with _delivery_errors():
-            async with self._session().post(url, json=message, proxy=self.client.proxy) as response:
+            async with self._session.post(url, json=message, proxy=self.client.proxy) as response:
                 body = await response.text()
         if response.status != 200:
             code = re.search(r"[a-z]+(_[a-z]+)+", body)
             raise _error(code[0] if code else "", response.status, response.headers)
 
-    def _session(self) -> aiohttp.ClientSession:
+    def _web(self) -> AsyncWebClient:
         # Without a session of ours, the SDK opens a connection for every call.
-        if self.client.session is None:
-            self.client.session = aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(_TIMEOUT))
-        return self.client.session
+        self.client.session = self._session
+        return self.client
+
+    @cached_property
+    def _session(self) -> aiohttp.ClientSession:
+        return aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(_TIMEOUT))
 
 
 @contextmanager

@@ -3,6 +3,7 @@
 import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from bot.chat import Outgoing
@@ -27,22 +28,28 @@ Block = dict[str, Any]
 
 
 @dataclass(frozen=True)
-class Message:
-    text: str
-    """For notifications and screen readers."""
-    blocks: list[Block]
-    plain: list[str]
-    """The same as mrkdwn, for when Slack refuses the blocks. Each fits one message."""
+class _Part:
+    block: Block
+    length: int
+    plain: Iterable[str]
+    """Read at most once, and seldom, so it may be lazy."""
 
 
 @dataclass(frozen=True)
-class _Part:
-    block: Block
-    plain: Sequence[str]
+class Message:
+    text: str
+    """For notifications and screen readers."""
+    parts: Sequence[_Part]
 
     @property
-    def length(self) -> int:
-        return _length(self.block)
+    def blocks(self) -> list[Block]:
+        return [part.block for part in self.parts]
+
+    @cached_property
+    def plain(self) -> list[str]:
+        """The same as mrkdwn, for when Slack refuses the blocks. Each fits one message."""
+        lines = (line for part in self.parts for line in part.plain)
+        return _pack(lines, _TEXT_LENGTH) or [self.text]
 
 
 def render(outgoing: Outgoing, asked: str = "") -> list[Message]:
@@ -58,17 +65,10 @@ def render(outgoing: Outgoing, asked: str = "") -> list[Message]:
         say = wording(reply.language)
         preview = outgoing.heading or say("slack.hidden")
         button = _button(say("slack.reveal"), REVEAL_ACTION, outgoing.spoiler)
-        actions = {"type": "actions", "elements": [button]}
-        parts += [*_prose(preview), _Part(actions, [say("slack.hidden")] * bool(outgoing.heading))]
+        parts += [*_prose(preview), _actions([button], [say("slack.hidden")])]
     text = f"{ping} {_preview(preview)}".strip()
-    return [
-        Message(
-            "…" if number else text,
-            [part.block for part in group],
-            _pack((line for part in group for line in part.plain), _TEXT_LENGTH) or [text],
-        )
-        for number, group in enumerate(_fill_messages(parts))
-    ]
+    first, *rest = _fill_messages(parts)
+    return [Message(text, first), *(Message("…", group) for group in rest)]
 
 
 def _preview(text: str) -> str:
@@ -79,12 +79,11 @@ def _fill_messages(parts: Iterable[_Part]) -> Iterator[list[_Part]]:
     group: list[_Part] = []
     length = 0
     for part in parts:
-        size = part.length
-        if group and (len(group) == _BLOCKS or length + size > _MESSAGE_LENGTH):
+        if group and (len(group) == _BLOCKS or length + part.length > _MESSAGE_LENGTH):
             yield group
             group, length = [], 0
         group.append(part)
-        length += size
+        length += part.length
     yield group
 
 
@@ -107,31 +106,32 @@ def _cards(cards: Iterable[Card]) -> Iterator[_Part]:
 
 def _prose(text: str) -> Iterator[_Part]:
     for chunk in _pack(_lines(text), _SECTION_LENGTH):
-        yield _Part(_rich_text("section", chunk), [*map(mrkdwn, _lines(chunk))])
+        yield _Part(_rich_text("section", chunk), len(literal(chunk)), map(mrkdwn, _lines(chunk)))
 
 
 def _small_print(notes: Iterable[str]) -> Iterator[_Part]:
     lines = (mrkdwn(line) for note in notes if note for line in _lines(note))
     for chunk in _pack(lines, _SECTION_LENGTH):
-        yield _Part({"type": "context", "elements": [_mrkdwn_text(chunk)]}, [chunk])
+        yield _Part({"type": "context", "elements": [_mrkdwn_text(chunk)]}, len(chunk), [chunk])
 
 
 def _grid(table: Table) -> _Part | None:
     if len(table.rows) >= _TABLE_ROWS or len(table.columns) > _TABLE_COLUMNS:
         return None
     # Slack refuses the whole message for one empty cell.
-    header = [_rich_text("section", column.title or " ", bold=True) for column in table.columns]
-    rows = [
-        [{"type": "raw_text", "text": literal(str(cell)) or " "} for cell in row]
-        for row in table.rows
-    ]
+    titles = [column.title or " " for column in table.columns]
+    cells = [[literal(str(cell)) or " " for cell in row] for row in table.rows]
+    length = sum(len(text) for row in [[*map(literal, titles)], *cells] for text in row)
+    if length > _TABLE_LENGTH:
+        return None
+    header = [_rich_text("section", title, bold=True) for title in titles]
+    rows = [[{"type": "raw_text", "text": text} for text in row] for row in cells]
     settings = [
         {"align": "right" if column.numeric else "left", "is_wrapped": not column.numeric}
         for column in table.columns
     ]
     block = {"type": "table", "column_settings": settings, "rows": [header, *rows]}
-    part = _Part(block, [*map(fenced, _aligned(table))])
-    return part if part.length <= _TABLE_LENGTH else None
+    return _Part(block, length, map(fenced, _aligned(table)))
 
 
 def _timetable(table: Table) -> Iterator[_Part]:
@@ -149,11 +149,12 @@ def _timetable(table: Table) -> Iterator[_Part]:
     return map(_section, _pack(lines, _SECTION_LENGTH))
 
 
-def _aligned(table: Table) -> list[str]:
+def _aligned(table: Table) -> Iterator[str]:
     """Return the table for a fixed-width font, split between rows, each piece with the header."""
     header, *rows = (shorten(line, _LINE_LENGTH // 2) for line in table_lines(table, _FIXED_WIDTH))
     room = _SECTION_LENGTH - len(fenced(header)) - 1
-    return [f"{header}\n{chunk}" for chunk in _pack(rows, room)]
+    for chunk in _pack(rows, room):
+        yield f"{header}\n{chunk}"
 
 
 def _choices(buttons: Sequence[Button]) -> Iterator[_Part]:
@@ -163,7 +164,11 @@ def _choices(buttons: Sequence[Button]) -> Iterator[_Part]:
         if len(value := button.call.encode()) <= _VALUE_LENGTH
     ]
     if elements:
-        yield _Part({"type": "actions", "elements": elements}, [])
+        yield _actions(elements)
+
+
+def _actions(buttons: list[Block], plain: Iterable[str] = ()) -> _Part:
+    return _Part({"type": "actions", "elements": buttons}, _LABEL_LENGTH * len(buttons), plain)
 
 
 def _button(label: str, action: str, value: str) -> Block:
@@ -172,11 +177,11 @@ def _button(label: str, action: str, value: str) -> Block:
 
 
 def _section(text: str) -> _Part:
-    return _Part({"type": "section", "text": _mrkdwn_text(text)}, [text])
+    return _Part({"type": "section", "text": _mrkdwn_text(text)}, len(text), [text])
 
 
 def _preformatted(text: str) -> _Part:
-    return _Part(_rich_text("preformatted", text), [fenced(text)])
+    return _Part(_rich_text("preformatted", text), len(literal(text)), [fenced(text)])
 
 
 def _mrkdwn_text(text: str) -> Block:
@@ -211,12 +216,3 @@ def _pack(lines: Iterable[str], limit: int) -> list[str]:
             chunks.append(line)
             length = size
     return [chunk for chunk in chunks if chunk.strip()]
-
-
-def _length(value: object) -> int:
-    if isinstance(value, list):
-        return sum(map(_length, value))
-    if not isinstance(value, dict):
-        return 0
-    text = value.get("text")
-    return len(text) if isinstance(text, str) else sum(map(_length, value.values()))

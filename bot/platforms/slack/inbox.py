@@ -40,6 +40,8 @@ class Inbox:
         self._chores = chores
         self._threads: WeakValueDictionary[Place, asyncio.Lock] = WeakValueDictionary()
         self._handled: deque[str] = deque(maxlen=500)
+        self._stored: deque[str] = deque(maxlen=100)
+        """Spares the store a mention's second event."""
 
     async def event(self, team: str, event: Json) -> None:
         kind, channel = event.get("type"), event.get("channel")
@@ -129,7 +131,7 @@ class Inbox:
         to = Address(channel.channel, event.get("thread_ts") or "", user)
         is_mention = event["type"] == "app_mention"
         addressed = to.is_dm or is_mention or mentions(text, self._bot)
-        key = f"{to.channel}:{ts}"
+        key = f"{channel.workspace}:{to.channel}:{ts}"
         if addressed and (order := read_order(text, self._bot, slash=False)):
             # A mention comes as two events, which two replicas could both obey.
             if is_mention or to.is_dm:
@@ -141,11 +143,12 @@ class Inbox:
         place = replace(channel, thread=thread)
         # Events are handled side by side: a follow-up must not overtake what it follows.
         async with self._threads.setdefault(place, asyncio.Lock()):
-            if addressed or await self._desk.knows(place):
+            if key not in self._stored and (addressed or await self._desk.knows(place)):
                 question = plain(text, self._bot).removeprefix("/f1 ")
                 reply_to = {"thread": thread, "ts": ts, "heard": time.time()}
                 place = await self._conversation(place)
                 await self._desk.submit(Incoming(key, place, user, question, reply_to=reply_to))
+                self._stored.append(key)
 
     async def _conversation(self, place: Place) -> Place:
         """A DM is one conversation, but for the threads that the bot opened there."""

@@ -36,7 +36,7 @@ def plain(text: str, bot_user: str) -> str:
 
 def literal(text: str) -> str:
     """For fields that show text as it is. Mentions are broken even there, to be safe."""
-    return _ADDRESS.sub(rf"\g<0>{_BREAK}", text)
+    return _ADDRESS.sub(rf"\g<0>{_BREAK}", text) if "<" in text or "@" in text else text
 
 
 def escape(text: str) -> str:

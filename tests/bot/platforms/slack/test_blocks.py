@@ -61,7 +61,8 @@ def test_only_the_chosen_group_is_pinged():
     [message] = render(Outgoing(Reply("Race in 30 minutes."), ping="S1"))
     assert message.text == "<!subteam^S1> Race in 30 minutes."
     assert message.blocks[0]["text"]["text"] == "<!subteam^S1>"
-    assert "<" not in repr(render(Outgoing(Reply("Race."), ping="S1><!channel")))
+    [message] = render(Outgoing(Reply("Race."), ping="S1><!channel"))
+    assert "<" not in json.dumps([message.text, message.blocks])
 
 
 def test_text_cannot_style_itself():

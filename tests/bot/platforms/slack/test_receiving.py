@@ -155,3 +155,16 @@ async def test_comings_and_goings_reach_the_desk(slack, desk, event, news):
     await slack.event(event)
     await desk.platform.close()
     assert desk.news == news
+
+
+async def test_two_replicas_give_one_message_one_id_and_obey_a_command_once(slack, start):
+    desks = [await start(), await start()]
+    await slack.connected(2)
+    await slack.mention("who won?")
+    await slack.mention("help")
+    for desk in desks:
+        await desk.platform.close()
+
+    [first], [second] = (desk.questions for desk in desks)
+    assert (first.id, first.place) == (second.id, second.place)
+    assert [post.text for post in slack.posts] == ["Done: help"]
