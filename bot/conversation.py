@@ -15,7 +15,7 @@ from bot.apology import apologise
 from bot.chat import Command
 from bot.metrics import Metrics
 from bot.settings import BotSettings
-from bot.store import Store, model_quota, queue, threads
+from bot.store import Store, StoreUnavailable, model_quota, queue, threads
 from bot.store.model_quota import Reservation
 from bot.store.queue import SUSPECT_CRASHES, Claim
 from bot.store.sql import thread_key
@@ -81,6 +81,8 @@ class Conversation:
                     return None
                 response = worked_out
             saved = _RESPONSE.dump_json(response).decode()
+        except StoreUnavailable:
+            raise  # The question is claimed again once the store is back.
         except Exception:
             response = Response(apologise("Could not answer a question", language), "error")
             saved = _RESPONSE.dump_json(response).decode()
@@ -168,7 +170,10 @@ class Conversation:
 
     def _over_quota(self, question: Question, language: str) -> Response:
         self._metrics.refusals.labels("model_quota").inc()
-        return _response(self._engineer.decline(replace(question, language=language), "quota"))
+        answer = self._engineer.decline(replace(question, language=language), "quota")
+        limit = wording(language)("desk.model_limit", calls=self._settings.daily_llm_calls)
+        reply = replace(answer.reply, lead=f"{answer.reply.lead} {limit}")
+        return _response(replace(answer, reply=reply))
 
     def _is_late(self, claim: Claim) -> bool:
         waited = timedelta(seconds=self._clock.now().timestamp() - claim.received)

@@ -16,7 +16,7 @@ from bot.chat import CannotPost, Gone, Outgoing, Place, Platform, TryLater
 from bot.conversation import Response
 from bot.lease import Lease
 from bot.metrics import Metrics
-from bot.store import Store, queue
+from bot.store import Store, StoreUnavailable, queue
 from bot.store.queue import Claim
 from pitwall.clock import Clock
 
@@ -75,6 +75,8 @@ class Courier:
         try:
             outgoing = await self._alerts.outgoing(claim.incoming.place, response.reply)
             await self._persist(claim, response, outgoing)
+        except StoreUnavailable:
+            raise  # The answer is claimed again once the store is back.
         except Exception:
             sorry = Response(
                 apologise("Could not send an answer", response.reply.language), "error"
@@ -113,7 +115,7 @@ class Courier:
         platform = self._platforms[claim.incoming.place.platform]
         self.sending += 1
         try:
-            thread = await platform.deliver(claim.incoming, outgoing)
+            thread = await self._hand_over(platform, claim, outgoing)
             seconds = self._age(claim)
             await self._finish(claim, thread, response.turn)
         finally:
@@ -121,6 +123,16 @@ class Courier:
         self._metrics.answers.labels(platform.name, response.route).inc()
         self._metrics.latency.labels(response.route).observe(seconds)
         log.info("Answered", extra={"route": response.route, "seconds": round(seconds, 3)})
+
+    async def _hand_over(self, platform: Platform, claim: Claim, outgoing: Outgoing) -> Place:
+        if not claim.incoming.opens_thread:
+            return await platform.deliver(claim.incoming, outgoing)
+        await self._store.transact(partial(queue.mark_opening, claim=claim, on_the_wire=True))
+        try:
+            return await platform.deliver(claim.incoming, outgoing)
+        except TryLater:
+            await self._store.transact(partial(queue.mark_opening, claim=claim, on_the_wire=False))
+            raise
 
     async def _finish(
         self, claim: Claim, thread: Place | None = None, turn: str | None = None

@@ -13,7 +13,7 @@ from bot.apology import apologise
 from bot.chat import Command, Incoming, Place
 from bot.progress import Progress
 from bot.settings import BotSettings
-from bot.store import Store, retention, threads
+from bot.store import Store, StoreUnavailable, retention, threads
 from bot.store.admission import admit
 from bot.threads import Threads
 from pitwall.cards.reply import Reply
@@ -23,6 +23,7 @@ from pitwall.core import Core
 log = logging.getLogger(__name__)
 
 T = TypeVar("T")
+_Arrival = tuple[Incoming, asyncio.Future[bool]]
 
 _BATCH = 200
 _PATIENCE = 20
@@ -49,7 +50,7 @@ class FrontDesk:
         self._alerts = alerts
         self._progress = progress
         self._on_question = on_question
-        self._arrivals: list[tuple[Incoming, asyncio.Future[bool]]] = []
+        self._arrivals: list[_Arrival] = []
         self._admitting: asyncio.Task[None] | None = None
 
     async def submit(self, incoming: Incoming) -> bool:
@@ -105,24 +106,30 @@ class FrontDesk:
         """Store all that arrived during one transaction in the next, so a burst costs few."""
         while self._arrivals:
             batch, self._arrivals = self._arrivals[:_BATCH], self._arrivals[_BATCH:]
-            work = partial(
-                admit,
-                arrivals=[incoming for incoming, _ in batch],
-                settings=self._settings,
-                now=self._core.clock.now().timestamp(),
-            )
-            try:
-                tickets = await self._store.transact(work, patience=_PATIENCE, urgent=True)
-            except Exception as error:
-                for _, stored in batch:
-                    stored.set_exception(error)
-                continue
-            for (incoming, stored), ticket in zip(batch, tickets, strict=True):
-                stored.set_result(ticket is not None)
-                if ticket and not ticket.refusal:
-                    self._progress.queue_length = ticket.ahead
-                    self._progress.begin(ticket.id, incoming)
-            self._on_question()
+            await self._admit(batch)
+
+    async def _admit(self, batch: Sequence[_Arrival]) -> None:
+        work = partial(
+            admit,
+            arrivals=[incoming for incoming, _ in batch],
+            settings=self._settings,
+            now=self._core.clock.now().timestamp(),
+        )
+        try:
+            tickets = await self._store.transact(work, patience=_PATIENCE, urgent=True)
+        except Exception as error:
+            for arrival in batch:
+                if len(batch) == 1 or isinstance(error, StoreUnavailable):
+                    arrival[1].set_exception(error)
+                else:  # One that cannot be stored must not cost the others their answers.
+                    await self._admit([arrival])
+            return
+        for (incoming, stored), ticket in zip(batch, tickets, strict=True):
+            stored.set_result(ticket is not None)
+            if ticket and not ticket.refusal:
+                self._progress.queue_length = ticket.ahead
+                self._progress.begin(ticket.id, incoming)
+        self._on_question()
 
     async def _forget(self, command: Command) -> Reply:
         place = command.place

@@ -36,7 +36,7 @@ class Progress:
         if sign := self._signs.get(question):
             if question in self._showing:
                 await asyncio.wait([sign], timeout=_LONGEST_SHOW)
-            sign.cancel()
+            await cancel([sign])
 
     async def close(self) -> None:
         await cancel(self._signs.values())

@@ -10,7 +10,7 @@ from functools import partial
 from sqlalchemy import Connection
 from structlog.contextvars import bind_contextvars
 
-from bot.background import cancel, survive
+from bot.background import cancel, running, survive
 from bot.conversation import Conversation
 from bot.courier import Courier
 from bot.lease import Lease
@@ -55,15 +55,17 @@ class Worker:
         self._woken.set()
 
     async def run(self, stop: asyncio.Event) -> None:
-        while not stop.is_set():
-            await self._round()
-            await self._rest()
+        async with running(stop.wait()) as stopping:
+            stopping.add_done_callback(lambda _: self.wake())
+            while not stop.is_set():
+                await self._round()
+                await self._rest()
 
     async def drain(self) -> None:
         """Answer what is in the queue now. Later questions are left to other replicas."""
         last = await self._store.transact(queue.newest)
         while True:
-            idle = not self._jobs
+            idle = self._lease.valid and not self._jobs
             await self._round(last)
             if idle and not self._jobs:
                 return
@@ -107,7 +109,7 @@ class Worker:
             claim = partial(queue.claim, connection, owner, platforms=self._platforms, last=last)
             if not sweep:
                 return claim(room)
-            # A claim whose commit we never heard about would otherwise stay ours for ever.
+            # A question dropped during an outage of the store would otherwise stay ours for ever.
             queue.release(connection, owner, but=in_hand)
             self._progress.queue_length = queue.length(connection)
             suspects = claim({"suspect": int(may_take_suspect)})

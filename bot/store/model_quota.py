@@ -52,6 +52,8 @@ def reserve(
     used = connection.scalar(_USED, account)
     calls = max(0, min(wanted, limit - (used or 0)))
     if calls < wanted and connection.scalar(_RESERVED, {**account, "claim": claim.id}):
+        # Two questions that each kept a reservation from before a crash would wait for ever.
+        connection.execute(_RESERVE, {**claim.mine, "reserved_calls": 0})
         return None
     if not connection.execute(_RESERVE, {**claim.mine, "reserved_calls": calls}).rowcount:
         return Reservation(day, 0)

@@ -29,9 +29,11 @@ class Stage(IntEnum):
     """In the order in which they are served."""
 
     REFUSED = 0
-    ANSWERED = 1
-    NEW = 2
-    NEEDS_MODEL = 3
+    OPENING = 1
+    """Its answer is on the wire, and will start a thread."""
+    ANSWERED = 2
+    NEW = 3
+    NEEDS_MODEL = 4
 
 
 @dataclass(frozen=True)
@@ -66,10 +68,7 @@ _FINISH = (
 )
 _CHANNEL = (questions.c.platform, questions.c.workspace, questions.c.channel)
 _OPENINGS = select(questions.c.id, *_CHANNEL).where(
-    questions.c.stage == Stage.ANSWERED,
-    questions.c.thread.is_(None),
-    questions.c.refusal.is_(None),
-    questions.c.owner.is_not(None),
+    questions.c.stage == Stage.OPENING, questions.c.owner.is_not(None)
 )
 _OPENINGS_HERE = _OPENINGS.where(*(column == bindparam(column.name) for column in _CHANNEL))
 
@@ -152,6 +151,11 @@ def save_answer(connection: Connection, claim: Claim, answer: str) -> bool:
     return connection.execute(_CHANGE, {**claim.mine, **values}).rowcount == 1
 
 
+def mark_opening(connection: Connection, claim: Claim, on_the_wire: bool) -> None:
+    stage = Stage.OPENING if on_the_wire else Stage.ANSWERED
+    connection.execute(_CHANGE, {**claim.mine, "stage": stage})
+
+
 def finish(
     connection: Connection, claim: Claim, place: Place | None, turn: str | None, now: float
 ) -> None:
@@ -169,7 +173,7 @@ def finish(
 def release(connection: Connection, owner: str, but: Collection[int]) -> None:
     """Give back the questions that a replica holds and is not working on."""
     held = (questions.c.owner == owner) & questions.c.id.not_in(but)
-    connection.execute(update(questions).where(held).values(owner=None, reserved_calls=0))
+    connection.execute(update(questions).where(held).values(owner=None))
 
 
 def take_progress(connection: Connection, question: int, owner: str) -> bool:
@@ -201,4 +205,7 @@ def newest(connection: Connection) -> int:
 def encode_incoming(incoming: Incoming) -> str:
     text = json.dumps(_INCOMING.dump_python(incoming, warnings=False), ensure_ascii=False)
     # Half of a surrogate pair, left where a client cut an emoji, is not valid UTF-8.
-    return text.encode(errors="replace").decode()
+    text = text.encode(errors="replace").decode()
+    # A row that cannot be read back would fail every claim that takes it.
+    _INCOMING.validate_json(text)
+    return text

@@ -2,7 +2,6 @@
 
 from sqlalchemy import Connection, delete, select, update
 
-from bot.store.queue import Stage
 from bot.store.schema import questions, replicas
 from bot.store.sql import upsert
 
@@ -27,8 +26,8 @@ def bury(connection: Connection, replica: str, last_beat: int) -> bool:
         return False
     connection.execute(
         update(questions)
-        .where(questions.c.owner == replica, questions.c.stage != Stage.ANSWERED)
-        .values(crashes=questions.c.crashes + 1, reserved_calls=0)
+        .where(questions.c.owner == replica, questions.c.answer.is_(None))
+        .values(crashes=questions.c.crashes + 1)
     )
     leave(connection, replica)
     return True

@@ -190,3 +190,17 @@ async def test_text_that_databases_dislike_is_still_answered(start_bot):
     sent = await chat.ask("nul \x00, half an emoji \ud83c, '; DROP TABLE turns; 🏁")
 
     assert sent.lead == "re: nul \x00, half an emoji ?, '; DROP TABLE turns; 🏁"
+
+
+async def test_a_question_that_cannot_be_stored_fails_alone(start_bot):
+    chat = (await start_bot()).chat
+
+    asked = await asyncio.gather(
+        chat.ask("before"),
+        chat.say("odd", speaker_name=7),
+        chat.ask("after"),
+        return_exceptions=True,
+    )
+
+    assert isinstance(asked[1], ValueError)
+    assert [asked[0].lead, asked[2].lead] == ["re: before", "re: after"]

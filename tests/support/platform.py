@@ -1,6 +1,7 @@
 """A chat platform that records what the bot sends, and fails or stalls when told to."""
 
 import asyncio
+import copy
 import itertools
 import time
 from dataclasses import dataclass, replace
@@ -33,6 +34,12 @@ class RecordingPlatform:
         self.after_send = None
         """Awaited with a message that is already visible, before the bot hears that it went."""
         self._ids = itertools.count(1)
+
+    def twin(self):
+        """Return a second replica's connection to the same chat."""
+        twin = copy.copy(self)
+        twin.ready = False
+        return twin
 
     def place(self, thread="", channel="paddock", workspace="club"):
         return Place(self.name, workspace, channel, thread)

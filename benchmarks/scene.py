@@ -1,0 +1,35 @@
+"""The archive and the questions that the chat benchmarks share."""
+
+from collections.abc import Mapping
+from datetime import datetime
+from pathlib import Path
+
+from pitwall.archive.database import ARCHIVE_FILE
+from pitwall.archive.invented import INVENTED_NOW, build_invented
+from pitwall.archive.keeper import import_dump
+from tests.support.gemini import look_up
+from tests.support.shared import ROUND_11_DUMP, SHARED, SUMMER_BREAK
+
+PLAIN = "who won the last race?"
+OPEN = "how did the last race unfold, in your view?"
+LEAD = "Here is the classification."
+NO_QUOTAS = {"PITWALL_USER_QUESTIONS_PER_MINUTE": "100000", "PITWALL_DAILY_LLM_CALLS": "1000000"}
+
+
+def fill_archive(home: Path) -> dict[str, str]:
+    """Load real history if it is at hand, else the invented season, and return the variables."""
+    if (SHARED / ROUND_11_DUMP).exists():
+        now = SUMMER_BREAK
+        with (SHARED / ROUND_11_DUMP).open("rb") as dump:
+            import_dump(dump, home / ARCHIVE_FILE, datetime.fromisoformat(now))
+    else:
+        now = INVENTED_NOW
+        build_invented(home)
+        print("On the invented season: the real dump is not at hand.")
+    return {"PITWALL_HOME": str(home), "PITWALL_NOW": str(now), "PITWALL_OFFLINE": "1"}
+
+
+def model_rule(environment: Mapping[str, str]) -> object:
+    """Script a model that looks up the last race and then says `LEAD`."""
+    season = datetime.fromisoformat(environment["PITWALL_NOW"]).year
+    return look_up("get_race_results", lead=LEAD, season=season, race="last")
