@@ -109,6 +109,8 @@ class LoopbackDiscord:
         """Documented limits that a request broke."""
         self.rate_limited = 0
         """The 429s that the limits caused, apart from injected ones."""
+        self.repeats = 0
+        """The messages that were dropped because their nonce had been used."""
         self._ids = itertools.count(discord.utils.time_snowflake(datetime.now(UTC)))
         self._sequence = itertools.count(1)
         self._sockets, self._nonces, self._faults = {}, {}, []
@@ -190,7 +192,8 @@ class LoopbackDiscord:
         await self.emit("GUILD_DELETE", {"id": guild}, guild)
 
     async def delete_channel(self, channel):
-        await self.emit("CHANNEL_DELETE", self.channels.pop(channel))
+        gone = self.channels.pop(channel)
+        await self.emit("THREAD_DELETE" if gone["type"] == THREAD else "CHANNEL_DELETE", gone)
 
     def fail(self, method, path, status, code=0, *, times=1, when=None, after=False, **extra):
         """Refuse requests whose path matches, and whose body passes `when`.
@@ -467,6 +470,7 @@ class LoopbackDiscord:
         if "message_reference" in body and not may.read_message_history:
             raise Refusal(400, 160002)
         if body.get("enforce_nonce") and body["nonce"] in self._nonces:
+            self.repeats += 1
             return self._nonces[body["nonce"]]
         message = self._nonces[body.get("nonce")] = self._message(channel, _user(BOT))
         _fill(message, body if may.embed_links else body | {"embeds": []}, files)

@@ -9,7 +9,7 @@ from weakref import WeakValueDictionary
 
 import discord
 
-from bot.chat import DeliveryError, Desk, Incoming, Place
+from bot.chat import DeliveryError, Desk, Incoming
 from bot.platforms.discord import places
 from bot.platforms.discord.connection import FAILURES, Connection
 from bot.platforms.discord.courier import ReplyTo
@@ -18,17 +18,16 @@ from bot.platforms.discord.rest import Rest
 from pitwall.cards.wording import wording
 
 _MENTION = re.compile(r"<(@!?|@&|#)(\d{1,20})>")
-_OPENING_MENTION = re.compile(
-    r"\s*(?:(?:hey|hi|oi|ei|cc)\W*?)?(?:<@|@everyone|@here)", re.IGNORECASE
-)
+_SOMEONE = re.compile(r"<@|@everyone|@here")
 _EMOJI = re.compile(r"<a?:\w+:\d+>")
 _TIMESTAMP = re.compile(r"<t:(\d{1,10})(?::\w)?>")
 _EMPHASIS = re.compile(r"\|\||\*+|~~|__|`+|^>+ ", re.MULTILINE)
-_CHATTER = re.compile(
-    r"(?:(?:thanks?|you|thx|ty|cheers|ok|okay|cool|nice|great|wow|lol|lmao|(?:ha)+h?|a lot|"
-    r"obrigad[oa]|valeu|vlw|legal|boa|top|k{2,}|(?:rs)+)(?:\s+|\Z))*"
+_NOT_WORDS = re.compile(r"https?://\S+|\+1\b|:[a-z_]+:")
+_PLEASANTRY = re.compile(
+    r"thanks?|you|thx|ty|cheers|a|lot|so|very|much|mate|bot|ok|okay|cool|nice|one|great|good|job"
+    r"|awesome|perfect|got|it|oh|wow|omg|gg|lo+l|lmf?ao|a?(ha)+h?|xd"
+    r"|muito|obrigad[oa]|obg|valeu|vlw|legal|boa|top|show|beleza|entendi|k+|(rs)+"
 )
-_NEW_THREAD_SECONDS = 2
 
 
 class Messages:
@@ -43,52 +42,40 @@ class Messages:
             return
         # Each event has its own task, and a channel's questions must be stored in order.
         async with self._turns.setdefault(message.channel.id, asyncio.Lock()):
-            incoming = await self._read(message)
-            if incoming and incoming.text:
+            if not message.content:
+                if self._is_withheld(message):
+                    await self._say(message, "discord.unreadable")
+            elif incoming := await self._read(message):
                 try:
                     await self._desk.submit(incoming)
                 except Exception:
                     await self._say(message, "discord.not_taken")
                     raise
-        if incoming and not incoming.text:
-            await self._say(message, "discord.ask_me" if message.content else "discord.unreadable")
 
     async def _read(self, message: discord.Message) -> Incoming | None:
-        """Return the question in a message, with no text if it calls us and says nothing."""
         client, guild = self._connection.client, message.guild
-        assert client.user
-        ours = {client.user.id, *([guild.self_role.id] if guild and guild.self_role else [])}
+        ours = self._our_ids(guild)
         text = plain_text(message.content, guild, message.mentions, drop=ours)
-        named = any(int(id) in ours for _, id in _MENTION.findall(message.content)) or any(
-            role.id in ours for role in message.role_mentions
-        )
-        quoted = message.reference.resolved if message.reference else None
-        ours_quoted = isinstance(quoted, discord.Message) and quoted.author == client.user
-        channel: object = message.channel
-        if not named:
-            if not guild and isinstance(channel, discord.DMChannel):
-                named = bool(text)
-            elif not message.content:
-                # Without the Message Content intent, a reply to a command's answer is empty.
-                named = ours_quoted and not (
-                    client.intents.message_content or message.attachments or message.stickers
-                )
-            elif _for_someone_else(message, text, client.user):
-                return None
-            else:
-                named = ours_quoted
-            if not named and not (text and _may_be_thread(channel)):
-                return None
+        quoted = _quoted(message)
+        answer = quoted if quoted and quoted.author.id in ours else None
+        named = any(int(id) in ours for _, id in _MENTION.findall(message.content))
+        called = named or isinstance(message.channel, discord.DMChannel)
+        if not named and (not text or (not called and _for_someone_else(message, text, ours))):
+            return None
 
+        channel: object = message.channel
         if isinstance(channel, discord.PartialMessageable):
             with suppress(*FAILURES, discord.InvalidData):
                 channel = await client.fetch_channel(channel.id)
         guild_id = guild.id if guild else getattr(message.channel, "guild_id", None)
         place = places.place_of(channel, message.channel.id, guild_id, message.author.id)
-        if not named and not await self._is_our_thread(channel, place):
-            return None
-        if ours_quoted and isinstance(quoted, discord.Message):
-            place = await places.conversation_of(quoted, place, self._desk)
+        if answer:
+            place = await places.conversation_of(answer, place, self._desk)
+        elif not called:
+            # One mention in a thread that someone else made does not make it ours.
+            made_by_us = isinstance(channel, discord.Thread) and channel.owner_id in ours
+            if not (made_by_us and await self._desk.knows(place)):
+                return None
         may = places.worth_trying(places.known_permissions(client, place))
         return Incoming(
             id=str(message.id),
@@ -96,24 +83,20 @@ class Messages:
             speaker=str(message.author.id),
             text=text,
             speaker_name=message.author.display_name,
-            opens_thread=not ours_quoted and places.can_start_thread(channel, may),
+            opens_thread=not answer and places.can_start_thread(channel, may),
             reply_to=ReplyTo(channel=str(message.channel.id), message=str(message.id)).model_dump(),
         )
 
-    async def _is_our_thread(self, channel: object, place: Place) -> bool:
-        """One mention in a thread that someone else made does not make it ours."""
-        me = self._connection.client.user
-        if not (isinstance(channel, discord.Thread) and me and channel.owner_id == me.id):
+    def _is_withheld(self, message: discord.Message) -> bool:
+        """Tell whether an empty message calls us, and is empty for want of the content intent."""
+        if self._connection.client.intents.message_content or message.stickers:
             return False
-        # The desk learns of a thread a moment after Discord shows it.
-        for _ in range(4 * _NEW_THREAD_SECONDS):
-            if await self._desk.knows(place):
-                return True
-            age = discord.utils.utcnow() - (channel.created_at or discord.utils.utcnow())
-            if age.total_seconds() > 60:
-                break
-            await asyncio.sleep(0.25)
-        return False
+        called = {one.id for one in (*message.mentions, *message.role_mentions)}
+        return not (message.attachments or called.isdisjoint(self._our_ids(message.guild)))
+
+    def _our_ids(self, guild: discord.Guild | None) -> set[int]:
+        """People often pick the bot's role, which has the same name, instead of the bot."""
+        return {one.id for one in (self._connection.client.user, guild and guild.self_role) if one}
 
     async def _say(self, message: discord.Message, key: str) -> None:
         say = wording(message.guild.preferred_locale.value if message.guild else None)
@@ -142,13 +125,14 @@ def plain_text(
     return " ".join(text.split()).lstrip(",: ")
 
 
-def _may_be_thread(channel: object) -> bool:
-    return isinstance(channel, discord.Thread | discord.PartialMessageable)
+def _quoted(message: discord.Message) -> discord.Message | None:
+    quoted = message.reference and message.reference.resolved
+    return quoted if isinstance(quoted, discord.Message) else None
 
 
-def _for_someone_else(message: discord.Message, text: str, me: discord.ClientUser) -> bool:
-    quoted = message.reference.resolved if message.reference else None
-    if isinstance(quoted, discord.Message) and quoted.author.id not in (me.id, message.author.id):
+def _for_someone_else(message: discord.Message, text: str, ours: set[int]) -> bool:
+    quoted = _quoted(message)
+    if quoted and quoted.author.id not in (*ours, message.author.id):
         return True
-    words = " ".join(re.findall(r"\w+", text.casefold()))
-    return bool(_OPENING_MENTION.match(message.content) or _CHATTER.fullmatch(words))
+    words = re.findall(r"[^\W_]+", _NOT_WORDS.sub("", text.casefold()))
+    return bool(_SOMEONE.search(message.content)) or all(map(_PLEASANTRY.fullmatch, words))

@@ -135,6 +135,11 @@ class DiscordPlatform:
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
         await self._desk.channel_gone(Place(self.name, str(channel.guild.id), str(channel.id)))
 
+    async def on_raw_thread_delete(self, event: discord.RawThreadDeleteEvent) -> None:
+        place = Place(self.name, str(event.guild_id), str(event.parent_id), str(event.thread_id))
+        if await self._desk.knows(place):
+            await self._desk.channel_gone(place)
+
     async def _receive(self, handle: Callable[[], Awaitable[None]]) -> None:
         task = asyncio.current_task()
         if self._receiving and task:
