@@ -29,6 +29,16 @@ Round = Annotated[int | None, Field(ge=1, le=40, description="Round number")]
 RaceName = Annotated[
     Name | None, Field(description="Grand Prix, country, city, circuit, 'last' or 'next'")
 ]
+Drivers = Annotated[
+    list[Name] | None, COMMA_LIST, Field(max_length=6, description="Drivers asked about")
+]
+Position = Annotated[int | None, Field(ge=1, le=60, description="Position asked about")]
+Limit = Annotated[int, Field(ge=1, le=200, description="Rows; default 10")]
+WantsChart = Annotated[bool, Field(description="Attach a chart")]
+Number = int | float
+
+TOP = 10
+ALL_ROWS = 200
 
 
 class Facts(BaseModel):

@@ -51,11 +51,11 @@ class Toolbox:
 
     def declarations(self) -> list[dict[str, Any]]:
         """Return each tool's `name`, `description` and JSON Schema `parameters`."""
-        return [_declaration(type(tool)) for tool in self._tools.values()]
+        return [declaration(type(tool)) for tool in self._tools.values()]
 
     def commands(self) -> dict[str, dict[str, Any]]:
         """Return the declarations by slash subcommand."""
-        return {tool.command: _declaration(type(tool)) for tool in self._tools.values()}
+        return {tool.command: declaration(type(tool)) for tool in self._tools.values()}
 
     async def run(self, call: ToolCall) -> ToolRun:
         """Validate and run a call. Expected errors are raised like any other."""
@@ -158,7 +158,8 @@ def _arguments(tool: type[Tool[Any]]) -> type[BaseModel]:
 
 
 @cache
-def _declaration(tool: type[Tool[Any]]) -> dict[str, Any]:
+def declaration(tool: type[Tool[Any]]) -> dict[str, Any]:
+    """Return all that a model is told about a tool."""
     return {
         "name": tool.name,
         "description": " ".join(getattr(tool, tool.name).__doc__.split()),

@@ -20,7 +20,7 @@ def fold(text: str) -> str:
     return " ".join(re.findall(r"[^\W_]+", text))
 
 
-def spellings(typed: str, labels: Collection[str]) -> list[str]:
+def spellings(typed: str, labels: Collection[str], most_slips: int = 2) -> list[str]:
     """Return the labels that folded text may stand for.
 
     A known name is never taken for a typo of another, so Monaco cannot become Monza.
@@ -31,7 +31,7 @@ def spellings(typed: str, labels: Collection[str]) -> list[str]:
         return []
     from rapidfuzz.distance import OSA
 
-    allowed = 1 if len(typed) < 8 else 2
+    allowed = 1 if len(typed) < 8 else most_slips
     distances = {
         label: OSA.distance(typed, label, score_cutoff=allowed)
         for label in labels

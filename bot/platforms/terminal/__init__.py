@@ -1,0 +1,1 @@
+"""The terminal: one thread, held for as long as the command runs."""

@@ -1,0 +1,45 @@
+"""Put the core together."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+
+from pitwall.archive.keeper import Keeper
+from pitwall.archive.race_data import RaceData
+from pitwall.archive.service import open_archive
+from pitwall.cards.charts.painter import Painter
+from pitwall.clock import Clock
+from pitwall.engineer import Engineer
+from pitwall.jolpica.allowance import Allowance
+from pitwall.settings import Settings
+from pitwall.tools.lookup import Lookup
+from pitwall.tools.registry import TOOLS
+from pitwall.tools.toolbox import Toolbox
+
+
+@dataclass(frozen=True)
+class Core:
+    settings: Settings
+    clock: Clock
+    data: RaceData
+    keeper: Keeper
+    lookup: Lookup
+    toolbox: Toolbox
+    engineer: Engineer
+
+
+@asynccontextmanager
+async def open_core(
+    settings: Settings, clock: Clock | None = None, allowance: Allowance | None = None
+) -> AsyncIterator[Core]:
+    clock = clock or Clock(settings.now)
+    async with open_archive(settings, clock, allowance) as archive:
+        data = archive.data
+        lookup = Lookup(data, clock)
+        tools = [tool(data, lookup, clock) for tool in TOOLS]
+        toolbox = Toolbox(tools, data, Painter(settings.home / "charts"))
+        engineer = Engineer(settings, toolbox, lookup, data, clock)
+        try:
+            yield Core(settings, clock, data, archive.keeper, lookup, toolbox, engineer)
+        finally:
+            await engineer.close()

@@ -1,0 +1,108 @@
+"""Label every word of a question as a keyword, a number, a name or filler."""
+
+import re
+from collections.abc import Sequence
+
+from pitwall.direct.vocabulary import Vocabulary, Word
+from pitwall.f1.model import FIRST_SEASON, Entrant
+from pitwall.f1.names.entrants import Entrants, nationality_labels
+from pitwall.f1.names.index import fold, spellings
+from pitwall.f1.names.places import place_key
+from pitwall.f1.names.zones import zone_labels
+from pitwall.tools.lookup import Names
+
+_LONGEST_PHRASE = 6
+_SHORTEST_TYPO = 6
+# Scott Speed and John Love are also plain words. Lesser names count only in their own seasons.
+_WELL_KNOWN_ENTRIES = 60
+_OFFSET = re.compile(r"\b(?:utc|gmt) ?[+-]\d\d?\b", re.IGNORECASE)
+# Folding would turn these into nothing, or into something else: "top 3-5", "wins > 10", "-1".
+_MEANINGFUL_MARKS = re.compile(r"[<>=%+*@]|\d[.,:]\d|(?<!\S)-\d|\d ?[-–/] ?\d")
+
+
+class Labeller:
+    def __init__(self, names: Names, this_year: int) -> None:
+        self._names = names
+        self._this_year = this_year
+        self._nationalities = nationality_labels()
+
+    def label(self, text: str, vocabulary: Vocabulary, season: int) -> list[Word] | None:
+        """Return the labels in order, or None if any word is unknown.
+
+        `season` is the likeliest one, and decides whether "Stewart" is a driver or a team.
+        """
+        labelled = [Word("zone", offset) for offset in _OFFSET.findall(text)]
+        text = _OFFSET.sub(" ", text)
+        if _MEANINGFUL_MARKS.search(text):
+            return None
+        capitals = set() if text.isupper() else set(re.findall(r"\b[A-Z]{3}\b", text))
+        words = fold(re.sub(r"(?<=[^\W\d]{3})(?=(19|20)\d\d\b)", " ", text)).split()
+        while words:
+            for size in range(min(_LONGEST_PHRASE, len(words)), 0, -1):
+                phrase = " ".join(words[:size])
+                word = (
+                    vocabulary.phrases.get(phrase)
+                    or self._numeral(phrase)
+                    or self._name(phrase, season, phrase.upper() in capitals)
+                )
+                if word:
+                    break
+            if word is None and (word := self._misspelt(words[0], season)) is None:
+                return None
+            labelled.append(word)
+            words = words[size:]
+        return labelled
+
+    def _numeral(self, phrase: str) -> Word | None:
+        if match := re.fullmatch(r"p([0-9]{1,2})|([0-9]{1,2})(?:st|nd|rd|th|o|a)", phrase):
+            return Word("ordinal", number=int(match[1] or match[2]))
+        if match := re.fullmatch(r"(r|top)([0-9]{1,2})", phrase):
+            return Word("round_number" if match[1] == "r" else "rows", number=int(match[2]))
+        if re.fullmatch("[0-9]{4}", phrase) and FIRST_SEASON <= int(phrase) <= self._this_year + 5:
+            return Word("year", number=int(phrase))
+        return Word("number", phrase, int(phrase)) if re.fullmatch("[0-9]{1,2}", phrase) else None
+
+    def _name(self, phrase: str, season: int, in_capitals: bool) -> Word | None:
+        if phrase in self._names.drivers.labels or phrase in self._names.teams.labels:
+            bearers = self._names.drivers.labels.get(phrase, ())
+            careers = [self._names.drivers.careers[id_] for id_ in bearers]
+            # "GAS", "LAW" and "PER" are codes only in capitals.
+            only_a_code = all(career.who.code == phrase.upper() for career in careers) and not any(
+                phrase in fold(career.who.name).split() for career in careers
+            )
+            driver = _standing(self._names.drivers, phrase, season)
+            driver = None if only_a_code and not in_capitals else driver
+            team = _standing(self._names.teams, phrase, season)
+            if driver or team:
+                return Word("driver_name" if (driver or ()) > (team or ()) else "team_name", phrase)
+        key = place_key(phrase)
+        edges = (phrase.split()[0], phrase.split()[-1])
+        if key in self._names.places.labels and all(map(place_key, edges)):
+            return Word("place", phrase)
+        if phrase in self._nationalities:
+            return Word("nationality", phrase)
+        return Word("zone", phrase) if phrase in zone_labels() else None
+
+    def _misspelt(self, word: str, season: int) -> Word | None:
+        if len(word) < _SHORTEST_TYPO:
+            return None
+        names = self._names
+        labels = {*names.drivers.labels, *names.teams.labels, *names.places.labels}
+        meant = spellings(word, labels, most_slips=1)
+        if len(meant) > 1 and all(label in names.places.labels for label in meant):
+            return Word("place", word)
+        return self._name(meant[0], season, in_capitals=False) if len(meant) == 1 else None
+
+
+def _standing(index: Entrants[Entrant], phrase: str, season: int) -> Sequence[int] | None:
+    """Return how good a claim the name's best bearer has, or None for a poor one."""
+    careers = [index.careers[id_] for id_ in index.labels.get(phrase, ())]
+    claims = [
+        (season in career.seasons, career.wins, career.entries)
+        for career in careers
+        if season in career.seasons
+        or career.wins
+        or career.entries >= _WELL_KNOWN_ENTRIES
+        or phrase == fold(career.who.name) != phrase.split()[0]
+    ]
+    return max(claims, default=None)

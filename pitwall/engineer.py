@@ -1,0 +1,148 @@
+"""Answer a question: directly where that is sure, and otherwise through the model."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Literal
+
+from pitwall.archive.race_data import RaceData
+from pitwall.cards.reply import Reply
+from pitwall.cards.wording import Wording, wording
+from pitwall.clock import Clock
+from pitwall.direct.plans import Plan, Say, WhichSeason
+from pitwall.direct.reader import Reader
+from pitwall.direct.vocabulary import detect_language
+from pitwall.settings import Settings
+from pitwall.tools.lookup import Lookup
+from pitwall.tools.tool import ToolResult
+from pitwall.tools.toolbox import Toolbox, ToolRun
+from pitwall.turns import Answer, Draft, Drafter, Question, Route, StoredCall, Turn
+
+
+class Engineer:
+    def __init__(
+        self, settings: Settings, toolbox: Toolbox, lookup: Lookup, data: RaceData, clock: Clock
+    ) -> None:
+        self._settings = settings
+        self._toolbox = toolbox
+        self._lookup = lookup
+        self._data = data
+        self._clock = clock
+        self._reader = Reader(lookup, data, clock)
+        self._drafter: Drafter | None = None
+        self._loading = asyncio.Lock()
+
+    @property
+    def has_model(self) -> bool:
+        return self._settings.has_model
+
+    async def answer(self, question: Question, history: Sequence[Turn] = ()) -> Answer:
+        if answer := await self.answer_directly(question, history):
+            return answer
+        if self.has_model:
+            return await self.answer_with_model(question, history)
+        return self.decline(question, "no_model")
+
+    async def answer_directly(self, question: Question, history: Sequence[Turn]) -> Answer | None:
+        """Answer a button, a subcommand or a plain question. None means that it needs a model."""
+        plan: Plan | None = None
+        if question.call:
+            plan = await self._reader.complete(question.call, question.timezone)
+        elif self._settings.direct:
+            plan = await self._reader.read(question.text, history, question.timezone)
+        if plan is None:
+            return None
+        say = wording(self.language(question, history))
+        if isinstance(plan, Say):
+            return _answer(question, _plain(say, plan.key), "direct")
+        if isinstance(plan, WhichSeason):
+            reply = replace(_plain(say, "answer.which_season"), buttons=plan.buttons)
+            return _answer(question, reply, "direct", pending=plan.call.encode())
+        runs = [await self._toolbox.attempt(plan)]
+        return _answer(question, await self._toolbox.present(runs, say), "direct", runs)
+
+    async def answer_with_model(
+        self, question: Question, history: Sequence[Turn], max_calls: int | None = None
+    ) -> Answer:
+        budget = self._settings.max_llm_calls
+        drafter = await self._load_drafter()
+        draft = await drafter.draft(question, history, min(budget, max_calls or budget))
+        say = wording(self.language(question, history))
+        answered = any(isinstance(run.outcome, ToolResult) for run in draft.runs)
+        if draft.failure and not answered:
+            reply = _plain(say, f"answer.{draft.failure}", "answer.can_do")
+        elif draft.lead is None and not draft.runs:
+            reply = _plain(say, "answer.unsupported")
+        else:
+            reply = await self._toolbox.present(draft.runs, say, draft.lead)
+            if draft.failure:
+                reply = replace(reply, lead=f"{reply.lead} {say(f'answer.{draft.failure}')}")
+        if draft.lead:
+            # The model may have drawn on anything that the thread has seen.
+            known = [reply.rests_on, *(turn.rests_on for turn in history)]
+            reply = replace(reply, rests_on=max(filter(None, known), default=None))
+        if draft.lead and not draft.runs:
+            plan = await self._reader.read(question.text, history, question.timezone)
+            reply = replace(reply, buttons=plan.buttons) if isinstance(plan, WhichSeason) else reply
+        return _answer(question, reply, "model", draft.runs, draft)
+
+    def decline(self, question: Question, reason: Literal["no_model", "quota"]) -> Answer:
+        say = wording(self.language(question, ()))
+        return _answer(question, _plain(say, f"answer.{reason}", "answer.can_do"), "none")
+
+    def language(self, question: Question, history: Sequence[Turn]) -> str:
+        """Go by the words; failing that, by the thread, then by the channel or the user."""
+        spoken = None if question.call else detect_language(question.text)
+        return wording(spoken or (history[-1].language if history else question.language)).language
+
+    async def warm_up(self) -> None:
+        """Do the slow first-time work now, so that the first question does not wait for it."""
+        await self._reader.warm_up()
+        if self.has_model:
+            await self._load_drafter()
+
+    async def close(self) -> None:
+        if self._drafter:
+            await self._drafter.close()
+
+    async def _load_drafter(self) -> Drafter:
+        def load() -> Drafter:
+            from pitwall.agent.drafter import AgentDrafter
+
+            return AgentDrafter(
+                self._settings, self._toolbox, self._lookup, self._data, self._clock
+            )
+
+        async with self._loading:
+            self._drafter = self._drafter or await asyncio.to_thread(load)
+        return self._drafter
+
+
+def _plain(say: Wording, *keys: str) -> Reply:
+    return Reply(" ".join(map(say, keys)), language=say.language)
+
+
+def _answer(
+    question: Question,
+    reply: Reply,
+    route: Route,
+    runs: Sequence[ToolRun] = (),
+    draft: Draft | None = None,
+    pending: str | None = None,
+) -> Answer:
+    turn = Turn(
+        question=question.text,
+        lead=reply.lead,
+        speaker=question.speaker,
+        language=reply.language,
+        tools=tuple(
+            StoredCall(
+                name=run.call.name, args=dict(run.call.args), result=run.json, focus=run.call.focus
+            )
+            for run in runs
+        ),
+        rests_on=reply.rests_on,
+        contents=tuple(draft.contents) if draft else (),
+        pending=pending,
+    )
+    return Answer(reply, route, turn, draft)

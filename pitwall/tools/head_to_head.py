@@ -1,0 +1,257 @@
+"""Two drivers compared, or one against his teammates."""
+
+import asyncio
+from collections.abc import Sequence
+from itertools import groupby
+from typing import Annotated, NoReturn
+
+from pydantic import Field
+
+from pitwall.cards.reply import Button, Card, Column, Table, ToolCall
+from pitwall.cards.wording import Wording
+from pitwall.errors import BadArguments, NotHeld
+from pitwall.f1 import duels
+from pitwall.f1.model import FIRST_SEASON, Driver, History, Race
+from pitwall.f1.points import tidy
+from pitwall.tools.tool import COMMA_LIST, Facts, Name, Number, Tool, ToolResult
+from pitwall.tools.views import short_names
+
+_MEASURES = {
+    "qualifying": "ahead_in_qualifying",
+    "races": "ahead_when_both_classified",
+    "all_races": "ahead_counting_retirements",
+    "points": "points",
+    "wins": "wins",
+    "podiums": "podiums",
+    "retirements": "retirements",
+}
+
+
+class Score(Facts):
+    driver_id: str
+    driver: str
+    ahead_in_qualifying: int
+    ahead_when_both_classified: int
+    ahead_counting_retirements: int
+    points: Number
+    wins: int
+    podiums: int
+    retirements: int
+
+
+class Teammate(Facts):
+    driver: str
+    points: Number
+
+
+class Year(Facts):
+    season: int
+    points: Number
+    teammate: Teammate
+
+
+class Versus(ToolResult):
+    driver: str | None = None
+    from_season: int
+    to_season: int
+    as_teammates: bool
+    races_together: int | None = None
+    races_both_classified: int | None = None
+    points_gap: Number | None = None
+    drivers: list[Score] | None = None
+    seasons: list[Year] | None = None
+    outscored_teammate_in: list[int] | None = None
+    times_outscored_teammate: int | None = None
+    seasons_compared: int | None = None
+    rule: str
+    by_grid: bool = Field(default=False, exclude=True)
+
+
+class HeadToHead(Tool[Versus]):
+    name = "get_head_to_head"
+    command = "h2h"
+
+    async def get_head_to_head(
+        self,
+        drivers: Annotated[
+            list[Name], COMMA_LIST, Field(min_length=1, max_length=2, description="One or two")
+        ],
+        season: Annotated[int | None, Field(ge=FIRST_SEASON, le=2100, description="Year")] = None,
+        teammates: Annotated[bool, Field(description="Only races as teammates")] = False,
+    ) -> Versus:
+        """Two drivers compared in qualifying, races, points and wins, for a season or all races
+        that both entered. One driver: against his regular teammate.
+        """
+        history = await self.data.history()
+        pair = [await self.lookup.driver(name, season) for name in drivers]
+        if len(set(pair)) < len(pair):
+            raise BadArguments("give two different drivers")
+        races = [race for race in history.races if season in (None, race.season)]
+        if len(pair) == 1 and season is None:
+            return await asyncio.to_thread(_against_teammates, history, races, pair[0])
+        if len(pair) == 1:
+            pair.append(duels.regular_teammate(history, races, pair[0]) or _no_teammate(pair[0]))
+        return await asyncio.to_thread(_compare, history, races, pair, season, teammates)
+
+    def lead(self, result: Versus, focus: str | None, say: Wording) -> str:
+        if result.drivers is None:
+            won = result.outscored_teammate_in or []
+            beaten = [
+                say(
+                    "h2h.season",
+                    season=y.season,
+                    who=y.teammate.driver,
+                    own=y.points,
+                    other=y.teammate.points,
+                )
+                for y in result.seasons or ()
+                if y.season in won
+            ]
+            key = "h2h.outscored_often" if len(won) > 3 else "h2h.outscored" if won else "h2h.never"
+            return say(
+                key, who=result.driver, count=len(won), of=result.seasons_compared, seasons=beaten
+            )
+        measures = [focus] if focus in _MEASURES else ["points", "qualifying", "races"]
+        sentences = []
+        for measure in measures:
+            figures = {score.driver: getattr(score, _MEASURES[measure]) for score in result.drivers}
+            ahead, behind = sorted(figures, key=figures.__getitem__, reverse=True)
+            sentences.append(
+                say(
+                    "h2h.level" if figures[ahead] == figures[behind] else "h2h.leads",
+                    ahead=ahead,
+                    behind=behind,
+                    more=figures[ahead],
+                    fewer=figures[behind],
+                    measure=say(f"h2h.in.{measure}"),
+                    scope="" if sentences else f" {_scope(result, say)}",
+                )
+            )
+        return " ".join(sentences)
+
+    def card(self, result: Versus, say: Wording) -> Card:
+        if result.drivers is None:
+            years = result.seasons or ()
+            teammates = short_names([year.teammate.driver for year in years])
+            points = Column(say("column.points"), numeric=True)
+            table = Table(
+                (Column(say("column.season")), points, Column(say("column.teammate")), points),
+                tuple(
+                    (str(y.season), say.number(y.points), name, say.number(y.teammate.points))
+                    for y, name in zip(years, teammates, strict=True)
+                ),
+            )
+            return Card(say("h2h.teammates", who=result.driver), table, (say("h2h.note.regular"),))
+        names = short_names([score.driver for score in result.drivers])
+        table = Table(
+            (Column(say("column.record")), *(Column(name, numeric=True) for name in names)),
+            tuple(
+                (
+                    say(f"h2h.row.{measure}"),
+                    *(say.number(getattr(s, field)) for s in result.drivers),
+                )
+                for measure, field in _MEASURES.items()
+            ),
+        )
+        notes = [
+            say("h2h.note.rule", races=result.races_together, both=result.races_both_classified)
+        ]
+        notes += [say("h2h.note.grid")] if result.by_grid else []
+        args = {
+            "season": result.to_season,
+            "drivers": [s.driver for s in result.drivers],
+            "chart": True,
+        }
+        chart = Button(say("button.points_chart"), ToolCall("get_driver_standings", args))
+        title = say("h2h.title", one=names[0], other=names[1], scope=_scope(result, say))
+        return Card(
+            title, table, tuple(notes), (chart,) if result.from_season == result.to_season else ()
+        )
+
+
+def _compare(
+    history: History,
+    races: Sequence[Race],
+    pair: Sequence[Driver],
+    season: int | None,
+    teammates: bool,
+) -> Versus:
+    met = {
+        race: same_team
+        for race, same_team in duels.meetings(history, races, pair).items()
+        if same_team or not teammates
+    }
+    if not met:
+        names = [driver.name for driver in pair]
+        raise NotHeld(
+            f"{' and '.join(names)} have no race together"
+            + (" as teammates" if teammates else "")
+            + (f" in {season}" if season else ""),
+            "error.never_teammates" if teammates else "error.never_met",
+            drivers=names,
+        )
+    counted = races if season and not teammates else [*met]
+    duel = duels.duel(history, counted, pair)
+    return Versus(
+        from_season=counted[0].season,
+        to_season=counted[-1].season,
+        as_teammates=all(met.values()),
+        races_together=len(met),
+        races_both_classified=sum(side.both_classified for side in duel.sides),
+        points_gap=tidy(abs(duel.sides[0].points - duel.sides[1].points)),
+        drivers=[
+            Score(
+                driver_id=driver.id,
+                driver=driver.name,
+                ahead_in_qualifying=side.qualifying,
+                ahead_when_both_classified=side.both_classified,
+                ahead_counting_retirements=side.all_races,
+                points=tidy(side.points),
+                wins=side.wins,
+                podiums=side.podiums,
+                retirements=side.retirements,
+            )
+            for driver, side in zip(pair, duel.sides, strict=True)
+        ],
+        rule="Grands Prix only, but points are all those scored, with sprints and dropped results. "
+        "Counting retirements, a classified driver beats one who is not"
+        + ("; the grid stands in for missing qualifying" if duel.by_grid else ""),
+        by_grid=bool(duel.by_grid),
+        rests_on=counted[-1].key,
+    )
+
+
+def _against_teammates(history: History, races: Sequence[Race], driver: Driver) -> Versus:
+    years, latest = [], races[0]
+    for season, group in groupby(races, key=lambda race: race.season):
+        held = [*group]
+        if teammate := duels.regular_teammate(history, held, driver):
+            own, other = duels.duel(history, held, [driver, teammate]).sides
+            rival = Teammate(driver=teammate.name, points=tidy(other.points))
+            years.append(Year(season=season, points=tidy(own.points), teammate=rival))
+            latest = held[-1]
+    if not years:
+        _no_teammate(driver)
+    won = [year.season for year in years if year.points > year.teammate.points]
+    return Versus(
+        driver=driver.name,
+        from_season=years[0].season,
+        to_season=years[-1].season,
+        as_teammates=True,
+        seasons=years,
+        outscored_teammate_in=won,
+        times_outscored_teammate=len(won),
+        seasons_compared=len(years),
+        rule="whole-season points, against the teammate with most races beside him",
+        rests_on=latest.key,
+    )
+
+
+def _no_teammate(driver: Driver) -> NoReturn:
+    raise NotHeld(f"{driver.name} had no teammate then", "error.no_teammate", who=driver.name)
+
+
+def _scope(result: Versus, say: Wording) -> str:
+    span = "season" if result.from_season == result.to_season else "seasons"
+    when = say(f"h2h.scope.{span}", first=result.from_season, last=result.to_season)
+    return say("h2h.scope.teammates", when=when) if result.as_teammates else when

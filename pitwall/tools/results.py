@@ -1,0 +1,149 @@
+"""The classification of a race or a sprint."""
+
+from collections.abc import Sequence
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from pitwall.cards.charts.painter import Drawing
+from pitwall.cards.reply import Card
+from pitwall.cards.wording import Wording
+from pitwall.f1.classification import places_gained, time_gaps
+from pitwall.f1.model import Result
+from pitwall.f1.names.entrants import marque, team_name
+from pitwall.f1.points import Scale, break_down, race_scale, sprint_scale, tidy
+from pitwall.f1.times import format_time
+from pitwall.tools import results_view
+from pitwall.tools.drawings import positions_drawing
+from pitwall.tools.race_facts import RaceFacts
+from pitwall.tools.results_facts import BestLap, Classification, Entry, Gain, LapOf, PointsFrom
+from pitwall.tools.tool import (
+    TOP,
+    Drivers,
+    Limit,
+    Name,
+    Position,
+    RaceName,
+    Round,
+    Season,
+    Tool,
+    WantsChart,
+)
+
+
+class RaceResults(Tool[Classification]):
+    name = "get_race_results"
+    command = "results"
+
+    async def get_race_results(
+        self,
+        season: Season,
+        round: Round = None,
+        race: RaceName = None,
+        session: Annotated[Literal["race", "sprint"], Field(description="Default race")] = "race",
+        drivers: Drivers = None,
+        team: Annotated[Name | None, Field(description="Team asked about")] = None,
+        position: Position = None,
+        limit: Limit = TOP,
+        chart: WantsChart = False,
+    ) -> Classification:
+        """Result of one race or sprint: winner, a driver's race, retirements, places gained,
+        fastest lap. Give round or race. `points_from` explains unusual points. The fastest lap
+        paid 1 point in 1950-59 and 2019-24 (then to the top 10 only). `status` is the only known
+        cause of a retirement. The chart shows positions lap by lap.
+        """
+        choice = await self.lookup.race(season, round, race, session)
+        held = choice.race
+        if session == "sprint":
+            results, scale = await self.data.sprint(held), sprint_scale(held.season)
+        else:
+            results, scale = await self.data.results(held), race_scale(held.season)
+
+        field = [result.driver for result in results]
+        named = [await self.lookup.driver(name, held.season, field) for name in drivers or ()]
+        absent = [driver.name for driver in named if driver not in field]
+        if team:
+            wanted = await self.lookup.team(team, held.season, [r.team for r in results])
+            cars = [result.driver for result in results if marque(result.team).id == wanted.id]
+            named += cars
+            absent += [] if cars else [team_name(wanted)]
+        if position:
+            named += [result.driver for result in results if result.position == position]
+
+        return Classification(
+            **RaceFacts.header(choice),
+            session="sprint" if session == "sprint" else None,
+            results=[
+                _entry(result, gap, results, scale, asked=result.driver in named)
+                for index, (result, gap) in enumerate(zip(results, time_gaps(results), strict=True))
+                if index < limit or result.driver in named
+            ],
+            entries=len(results),
+            retirements=sum(result.outcome == "retired" for result in results),
+            fastest_lap=_fastest_lap(results),
+            most_places_gained=_biggest_gains(results),
+            did_not_take_part=absent or None,
+            nobody_classified_at=None
+            if any(result.position == position for result in results)
+            else position,
+            asked_ids=[*dict.fromkeys(driver.id for driver in named)],
+            charted=held if chart and session == "race" else None,
+        )
+
+    def lead(self, result: Classification, focus: str | None, say: Wording) -> str:
+        return results_view.lead(result, focus, say)
+
+    def card(self, result: Classification, say: Wording) -> Card:
+        return results_view.card(result, say)
+
+    async def drawing(self, result: Classification, say: Wording) -> Drawing | None:
+        if result.charted is None:
+            return None
+        return await positions_drawing(self.data, result.charted, result.asked_ids, say)
+
+
+def _entry(
+    result: Result, gap: int | None, results: Sequence[Result], scale: Scale, asked: bool
+) -> Entry:
+    position, best = result.position, result.fastest_lap
+    shared = position is not None and sum(other.position == position for other in results) > 1
+    breakdown = break_down(result, scale, shared)
+    laps_down = (results[0].laps or 0) - result.laps if position and result.laps else 0
+    disqualified = result.outcome == "disqualified"
+    return Entry(
+        position=position,
+        driver_id=result.driver.id,
+        driver=result.driver.name,
+        team=team_name(result.team),
+        grid=result.grid or None,
+        pit_lane_start=(result.grid == 0 and bool(result.laps)) or None,
+        # The source wipes some disqualified drivers' laps to zero.
+        laps=None if disqualified and not result.laps else result.laps,
+        status="Disqualified" if disqualified and result.status == "Finished" else result.status,
+        outcome=None if position else result.outcome,
+        points=tidy(result.points),
+        points_from=PointsFrom.of(breakdown) if breakdown else None,
+        time=format_time(result.time_ms) if position == 1 and result.time_ms else None,
+        gap=f"+{format_time(gap)}" if gap else None,
+        laps_down=laps_down if laps_down > 0 and not shared else None,
+        shared_drive=shared or None,
+        places_gained=places_gained(result) if asked or position == 1 else None,
+        fastest_lap=best and BestLap(rank=best.rank, lap=best.lap, time=format_time(best.time_ms)),
+    )
+
+
+def _fastest_lap(results: Sequence[Result]) -> LapOf | None:
+    for result in results:
+        if (best := result.fastest_lap) and best.rank == 1:
+            driver, time = result.driver, format_time(best.time_ms)
+            return LapOf(driver_id=driver.id, driver=driver.name, lap=best.lap, time=time)
+    return None
+
+
+def _biggest_gains(results: Sequence[Result]) -> list[Gain] | None:
+    most = max((places_gained(result) or 0 for result in results), default=0)
+    return [
+        Gain(driver=result.driver.name, places=most, grid=result.grid, position=result.position)
+        for result in results
+        if most > 0 and result.grid and result.position and places_gained(result) == most
+    ] or None

@@ -1,0 +1,215 @@
+"""The lead and card of a classification."""
+
+from pitwall.cards.reply import Button, Card, Column, Table, ToolCall
+from pitwall.cards.wording import Wording
+from pitwall.f1.model import FIRST_LAPS_SEASON
+from pitwall.tools.results_facts import Classification, Entry
+from pitwall.tools.tool import ALL_ROWS
+from pitwall.tools.views import DASH, short_names
+
+_STATUSES_WITHOUT_A_CAUSE = {"", "Retired", "Disqualified", "Did not start", "Did not qualify"}
+
+
+def lead(result: Classification, focus: str | None, say: Wording) -> str:
+    event = _event(result, say)
+    sentences = [
+        _drive(entry, event, focus, say)
+        for driver_id in result.asked_ids
+        for entry in result.results
+        if entry.driver_id == driver_id
+    ]
+    sentences += [
+        say("results.absent", who=who, event=event) for who in result.did_not_take_part or ()
+    ]
+    if result.nobody_classified_at:
+        place = say.ordinal(result.nobody_classified_at)
+        sentences.append(say("results.nobody", event=event, position=place))
+    if focus == "gap":
+        sentences = [*(sentences or [_win(result, event, say)]), _margin(result, say)]
+    if sentences:
+        return " ".join(sentences).strip()
+    match focus:
+        case "fastest_lap":
+            return _fastest_lap(result, say) or say("results.no_fastest_lap", event=event)
+        case "team":
+            first = result.results[0]
+            return say("results.team_won", team=first.team, event=event, driver=first.driver)
+        case "gained":
+            return " ".join(_gains(result, say)) or say("results.no_gains", event=event)
+        case "retirements":
+            out = [*dict.fromkeys(e.driver for e in result.results if e.outcome == "retired")]
+            key = "results.retirements" if out else "results.no_retirements"
+            return say(key, drivers=out, count=len(out), event=event)
+    return _win(result, event, say)
+
+
+def card(result: Classification, say: Wording) -> Card:
+    names = short_names([entry.driver for entry in result.results])
+    table = Table(
+        (
+            Column(say("column.position"), numeric=True),
+            Column(say("column.driver")),
+            Column(say("column.time"), numeric=True),
+            Column(say("column.points"), numeric=True),
+            Column(say("column.grid"), numeric=True, optional=True),
+            Column(say("column.team"), optional=True),
+            Column(say("column.laps"), numeric=True, optional=True),
+        ),
+        tuple(
+            (
+                str(entry.position or say(f"outcome.{entry.outcome}")),
+                name,
+                _time(entry, say),
+                say.number(entry.points),
+                say("results.pit") if entry.pit_lane_start else str(entry.grid or DASH),
+                entry.team,
+                DASH if entry.laps is None else str(entry.laps),
+            )
+            for entry, name in zip(result.results, names, strict=True)
+        ),
+    )
+    notes = [_fastest_lap(result, say)]
+    for entry in result.results:
+        if (source := entry.points_from) and source.fastest_lap:
+            notes.append(f"{entry.driver}: {_points(entry, say)}.")
+        elif source and source.adjustment != "other":
+            notes.append(say(f"results.note.{source.adjustment}"))
+    if result.charted and result.season < FIRST_LAPS_SEASON:
+        notes.append(say("results.note.no_chart", season=FIRST_LAPS_SEASON))
+    return Card(
+        say("results.sprint_title", race=result.title(say))
+        if result.session
+        else result.title(say),
+        table,
+        (*filter(None, dict.fromkeys(notes)), *result.race_notes(say)),
+        _buttons(result, say),
+    )
+
+
+def _event(result: Classification, say: Wording) -> str:
+    return say("results.sprint", race=result.title(say)) if result.session else result.title(say)
+
+
+def _win(result: Classification, event: str, say: Wording) -> str:
+    winners = [entry for entry in result.results if entry.position == 1]
+    first = winners[0] if winners else result.results[0]
+    if len(winners) > 1:
+        names = [entry.driver for entry in winners]
+        return say("results.shared_win", drivers=names, event=event, team=first.team)
+    sentences = [_finish(first, event, say), _score(first, say)]
+    if podium := [entry.driver for entry in result.results if entry.position in (2, 3)]:
+        sentences.append(say("results.podium", drivers=podium, count=len(podium)))
+    return " ".join(sentences)
+
+
+def _drive(entry: Entry, event: str, focus: str | None, say: Wording) -> str:
+    if focus == "team":
+        return say("results.drove_for", team=entry.team, driver=entry.driver, event=event)
+    if focus == "fastest_lap":
+        if (best := entry.fastest_lap) is None:
+            return say("results.no_own_lap", driver=entry.driver, event=event)
+        lap = say("results.on_lap", lap=best.lap) if best.lap else ""
+        return say("results.own_lap", driver=entry.driver, event=event, time=best.time, lap=lap)
+    if entry.position:
+        sentences = [_finish(entry, event, say), _score(entry, say)]
+        if focus == "gained" and (places := entry.places_gained) is not None:
+            key = "results.gained" if places >= 0 else "results.lost"
+            sentences.append(say(key, count=abs(places)))
+        return " ".join(sentences)
+    ran = entry.outcome == "retired" and entry.laps is not None
+    unclassified = entry.status.startswith("+") or entry.status in ("Not classified", "Lapped")
+    cause = "" if unclassified or entry.status in _STATUSES_WITHOUT_A_CAUSE else entry.status
+    sentence = say(
+        "results.unclassified" if unclassified else f"results.{entry.outcome}",
+        driver=entry.driver,
+        team=entry.team,
+        event=event,
+        after=say("results.after", count=entry.laps) if ran else "",
+        cause=f" ({say.term('status', cause)})" if cause else "",
+    )
+    grid = say("results.started", grid=say.ordinal(entry.grid)) if entry.grid and ran else ""
+    unexplained = not cause and not unclassified and entry.outcome != "did_not_qualify"
+    return " ".join(filter(None, [sentence, grid, say("results.no_cause") if unexplained else ""]))
+
+
+def _finish(entry: Entry, event: str, say: Wording) -> str:
+    start = say("results.from_grid", grid=say.ordinal(entry.grid)) if entry.grid else ""
+    return say(
+        "results.won" if entry.position == 1 else "results.finished",
+        driver=entry.driver,
+        position=say.ordinal(entry.position or 0),
+        event=event,
+        team=entry.team,
+        start=say("results.from_pit_lane") if entry.pit_lane_start else start,
+    )
+
+
+def _margin(result: Classification, say: Wording) -> str:
+    winner, *rest = result.results
+    chasers = [entry for entry in rest if entry.driver_id in result.asked_ids]
+    chaser = next(iter(chasers or (entry for entry in rest if entry.position != 1)), None)
+    if chaser is None or not (chaser.gap or chaser.laps_down):
+        return ""
+    return say("results.margin", driver=chaser.driver, gap=_time(chaser, say), winner=winner.driver)
+
+
+def _score(entry: Entry, say: Wording) -> str:
+    if not entry.laps:
+        return f"{_points(entry, say)}."
+    return say("results.score", count=entry.laps, points=_points(entry, say))
+
+
+def _points(entry: Entry, say: Wording) -> str:
+    total = say("points.total", count=entry.points)
+    source = entry.points_from
+    if source and source.fastest_lap:
+        return say("points.with_lap", total=total, finish=source.finish, bonus=source.fastest_lap)
+    return say(f"points.{source.adjustment}", total=total) if source else total
+
+
+def _fastest_lap(result: Classification, say: Wording) -> str:
+    if (best := result.fastest_lap) is None:
+        return ""
+    lap = say("results.on_lap", lap=best.lap) if best.lap else ""
+    event = _event(result, say)
+    return say("results.fastest_lap", driver=best.driver, event=event, time=best.time, lap=lap)
+
+
+def _gains(result: Classification, say: Wording) -> list[str]:
+    return [
+        say(
+            "results.most_gained",
+            driver=gain.driver,
+            count=gain.places,
+            event=_event(result, say),
+            grid=say.ordinal(gain.grid),
+            position=say.ordinal(gain.position),
+        )
+        for gain in result.most_places_gained or ()
+    ]
+
+
+def _time(entry: Entry, say: Wording) -> str:
+    if entry.laps_down:
+        return say("results.laps_down", count=entry.laps_down)
+    return entry.time or entry.gap or (DASH if entry.position else say.term("status", entry.status))
+
+
+def _buttons(result: Classification, say: Wording) -> tuple[Button, ...]:
+    args = result.race_args
+    same = {**args, "session": result.session}
+    buttons = []
+    if len(result.results) < result.entries:
+        call = ToolCall("get_race_results", {**same, "limit": ALL_ROWS})
+        buttons.append(Button(say("button.full_table"), call))
+    if result.session:
+        return (*buttons, Button(say("session.race"), ToolCall("get_race_results", args)))
+    buttons.append(Button(say("session.qualifying"), ToolCall("get_qualifying", args)))
+    if result.season >= FIRST_LAPS_SEASON:
+        top_two = [entry.driver_id for entry in result.results[:2]]
+        pace = ToolCall("compare_lap_times", {**args, "drivers": top_two})
+        buttons.append(Button(say("button.pace"), pace))
+        if not result.charted:
+            positions = ToolCall("get_race_results", {**args, "chart": True})
+            buttons.append(Button(say("button.positions"), positions))
+    return tuple(buttons[:3])

@@ -1,0 +1,258 @@
+"""Title maths: who can still win, what the leader needs, and where it was settled."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from pitwall.cards.reply import Card
+from pitwall.cards.wording import Wording
+from pitwall.errors import AmbiguousName, BadArguments, UnknownName
+from pitwall.f1 import title
+from pitwall.f1.model import Championship, Race, Standing
+from pitwall.f1.points import (
+    FIRST_SEASON_COUNTING_EVERY_RESULT,
+    Scale,
+    race_scale,
+    sprint_scale,
+    tidy,
+)
+from pitwall.f1.title import Contender
+from pitwall.tools import title_view
+from pitwall.tools.championship import Stage, find_rows, find_stage, scorer, with_sprint
+from pitwall.tools.standings_facts import AfterRace, AfterRound, StageFacts
+from pitwall.tools.title_facts import Chance, Clinch, Need, NextWeekend, Outlook, Supposed, WhatIf
+from pitwall.tools.tool import COMMA_LIST, TOP, Name, Season, Tool
+from pitwall.tools.who import Who
+
+_FINISH = re.compile(r"(.+?)[\s:=]+(?:p?([1-9]\d?)(?:st|nd|rd|th)?|dnf|out)", re.IGNORECASE)
+_MOST_RIVALS = 4
+
+
+@dataclass(frozen=True)
+class _Fight:
+    stage: Stage
+    field: Sequence[Contender]
+    """Best first, without those who were excluded."""
+    weekend: Sequence[Scale]
+    """What is left of the next weekend, ending with its Grand Prix."""
+    later: Sequence[Scale]
+    cars: int
+
+    @property
+    def events(self) -> list[Scale]:
+        return [*self.weekend, *self.later]
+
+    @property
+    def alive(self) -> list[Contender]:
+        return title.still_alive(self.field, self.events, self.cars)
+
+    def who(self, contender: Contender) -> dict[str, Any]:
+        return Who.fields(next(row.who for row in self.stage.rows if row.who.id == contender.id))
+
+
+class TitleOutlook(Tool[Outlook]):
+    name = "get_title_outlook"
+    command = "title"
+
+    async def get_title_outlook(
+        self,
+        season: Season,
+        championship: Annotated[Championship, Field(description="Default drivers")] = "drivers",
+        after_round: AfterRound = None,
+        race: AfterRace = None,
+        before: Annotated[bool, Field(description="Going into that race instead")] = False,
+        contender: Annotated[Name | None, Field(description="Driver or team asked about")] = None,
+        what_if: Annotated[
+            list[Name] | None,
+            COMMA_LIST,
+            Field(max_length=8, description="Next race's finishes: ['Norris P4','Piastri DNF']"),
+        ] = None,
+    ) -> Outlook:
+        """Title maths: who can still win, points left, what the leader needs next weekend,
+        what-ifs, where it was clinched. Ties go to most wins. A negative `must_outscore_by` is
+        what the leader can afford to lose. Before 1991: the champion only.
+        """
+        early = season < FIRST_SEASON_COUNTING_EVERY_RESULT
+        if early:
+            after_round = race = None
+        elif before and (after_round or race):
+            coming = (await self.lookup.race(season, after_round, race)).race
+            if coming.round == 1:
+                raise BadArguments("nobody has points before round 1; leave out `before`")
+            after_round, race = coming.round - 1, None
+        stage = await find_stage(
+            self.data, self.lookup, self.clock.now(), season, championship, after_round, race
+        )
+        asked = await self._row(stage, contender) if contender else None
+        fight = await self._fight(stage)
+        alive, leader = fight.alive, fight.field[0]
+        decided = len(alive) == 1
+        shown = [*fight.field[: max(2, min(len(alive), TOP))]]
+        shown += [c for c in fight.field if asked and c.id == asked.who.id and c not in shown]
+        return Outlook(
+            **StageFacts.header(stage),
+            decided=decided,
+            champion=Who(**fight.who(alive[0])) if decided else None,
+            clinched=await self._clinch(fight) if decided and not early else None,
+            races_left=len(stage.races_left),
+            sprints_left=sum(scale.is_sprint for scale in fight.events),
+            points_left=title.points_available(fight.events, fight.cars),
+            points_for_a_win=race_scale(season).places[0] if not early else None,
+            still_in_contention=len(alive),
+            contenders=[
+                Chance(
+                    **fight.who(chaser),
+                    position=fight.field.index(chaser) + 1,
+                    points=tidy(chaser.points),
+                    wins=chaser.finishes.count(1),
+                    gap=None if chaser is leader else tidy(leader.points - chaser.points),
+                    max_points=tidy(title.at_best(chaser, fight.events, fight.cars).points),
+                    can_win=chaser in alive,
+                )
+                for chaser in shown
+            ],
+            next_weekend=_next_weekend(fight) if fight.weekend and not decided else None,
+            what_if=await self._what_if(fight, what_if) if what_if and not early else None,
+            note="before 1991 only the best results counted; scenarios are not computed"
+            if early
+            else None,
+            asked_id=asked and asked.who.id,
+        )
+
+    def lead(self, result: Outlook, focus: str | None, say: Wording) -> str:
+        return title_view.lead(result, focus, say)
+
+    def card(self, result: Outlook, say: Wording) -> Card:
+        return title_view.card(result, say)
+
+    async def _row(self, stage: Stage, name: str) -> Standing:
+        rows, bearer = await find_rows(self.lookup, stage, name)
+        if len(rows) > 1:
+            raise AmbiguousName(name, [row.who.name for row in rows])
+        if not rows or rows[0].excluded:
+            raise UnknownName(
+                f"{bearer} is not ranked in that championship", "error.not_ranked", who=bearer
+            )
+        return rows[0]
+
+    async def _fight(self, stage: Stage) -> _Fight:
+        finishes: dict[str, list[int]] = defaultdict(list)
+        for race in stage.calendar[: stage.race.round]:
+            for result in await self.data.results(race):
+                if result.position:
+                    finishes[scorer(result, stage.championship).id].append(result.position)
+        field = [
+            Contender(row.who.id, row.points, tuple(finishes[row.who.id]))
+            for row in stage.rows
+            if not row.excluded
+        ]
+        weekends = [_scales(race, stage) for race in stage.races_left]
+        later = [scale for weekend in weekends[1:] for scale in weekend]
+        cars = 1 if stage.championship == "drivers" else 2
+        return _Fight(stage, field, weekends[0] if weekends else (), later, cars)
+
+    async def _clinch(self, fight: _Fight) -> Clinch:
+        """Walk back to the first session after which the title was settled."""
+        while fight.stage.sprint_of or fight.stage.race.round > 1:
+            stage = fight.stage
+            race = stage.race if stage.sprint_of else stage.calendar[stage.race.round - 2]
+            rows = (await self.data.standings(race, stage.championship)).rows
+            before = Stage(stage.championship, stage.calendar, race, rows)
+            if not stage.sprint_of and stage.race.session("sprint"):
+                before = await with_sprint(self.data, before)
+            earlier = await self._fight(before)
+            if [c.id for c in earlier.alive] != [c.id for c in fight.alive]:
+                break
+            fight = earlier
+        weekend = fight.stage.sprint_of or fight.stage.race
+        return Clinch(
+            round=weekend.round,
+            race=weekend.name,
+            session="sprint" if fight.stage.sprint_of else "race",
+            lead=tidy(fight.field[0].points - fight.field[1].points),
+            points_left=title.points_available(fight.events, fight.cars),
+        )
+
+    async def _what_if(self, fight: _Fight, finishes: Sequence[str]) -> WhatIf:
+        if not fight.weekend:
+            raise BadArguments("no race is left; give `race` with `before`, or `after_round`")
+        given: dict[str, list[int | None]] = defaultdict(list)
+        for text in finishes:
+            if (match := _FINISH.fullmatch(text)) is None:
+                raise BadArguments(f"write a what_if as 'Norris P4' or 'Norris DNF', not {text!r}")
+            row = await self._row(fight.stage, match[1])
+            given[row.who.id].append(int(match[2]) if match[2] else None)
+        taken = [place for places in given.values() for place in places if place]
+        if len(set(taken)) < len(taken) or any(len(own) > fight.cars for own in given.values()):
+            raise BadArguments("what_if gives a place twice, or a car two finishes")
+
+        race, open_events = fight.weekend[-1], [*fight.weekend[:-1], *fight.later]
+        least, most = {}, {}
+        for chaser in fight.field:
+            own = given.get(chaser.id, [])
+            places = [place for place in own if place]
+            least[chaser.id] = chaser.after(race, places)
+            best = chaser.after(
+                race, places + title.free_places(taken, fight.cars - len(own)), True
+            )
+            most[chaser.id] = title.at_best(best, open_events, fight.cars)
+        bar = max(chaser.rank for chaser in least.values())
+        alive = [chaser for chaser in fight.field if most[chaser.id].rank >= bar]
+        shown = [c for c in fight.field if c.id in given or c in fight.alive[:_MOST_RIVALS]]
+        return WhatIf(
+            race=fight.stage.races_left[0].name,
+            champion=Who(**fight.who(alive[0])) if len(alive) == 1 else None,
+            table=[
+                Supposed(
+                    **fight.who(chaser),
+                    finish=", ".join(f"P{p}" if p else "DNF" for p in given.get(chaser.id, ()))
+                    or None,
+                    points=tidy(least[chaser.id].points) if chaser.id in given else None,
+                    max_points=tidy(most[chaser.id].points),
+                    can_win=chaser in alive,
+                )
+                for chaser in sorted(shown, key=lambda c: least[c.id].rank, reverse=True)
+            ],
+        )
+
+
+def _scales(race: Race, stage: Stage) -> list[Scale]:
+    sprint = race.session("sprint") and race != stage.sprint_of
+    grand_prix = race_scale(race.season, finale=race == stage.calendar[-1])
+    return [sprint_scale(race.season), grand_prix] if sprint else [grand_prix]
+
+
+def _next_weekend(fight: _Fight) -> NextWeekend:
+    leader, *rivals = fight.alive
+    at_best = title.at_best(leader, fight.weekend, fight.cars)
+    can_clinch = len(title.still_alive([at_best, *rivals], fight.later, fight.cars)) == 1
+    needs = []
+    for rival in rivals[:_MOST_RIVALS] if can_clinch else ():
+        lead = title.lead_to_clinch(leader, rival, fight.weekend, fight.later, fight.cars)
+        margin = lead - (leader.points - rival.points)
+        one_race = fight.cars == len(fight.weekend) == 1
+        needs.append(
+            Need(
+                rival=fight.who(rival).get("driver") or fight.who(rival)["team"],
+                must_lead_by=lead,
+                must_outscore_by=tidy(margin),
+                rival_stays_alive_by_gaining=tidy(1 - margin) if margin <= 0 else None,
+                finish_that_is_enough=title.finish_to_clinch(
+                    leader, rival, fight.weekend[0], fight.later
+                )
+                if one_race
+                else None,
+            )
+        )
+    return NextWeekend(
+        **fight.who(leader),
+        race=fight.stage.races_left[0].name,
+        points_on_offer=title.points_available(fight.weekend, fight.cars),
+        points_left_after=title.points_available(fight.later, fight.cars),
+        can_clinch=can_clinch,
+        needs=needs or None,
+    )

@@ -1,0 +1,152 @@
+"""The lead and card of the title maths."""
+
+from pitwall.cards.reply import Button, Card, Column, Table, ToolCall
+from pitwall.cards.wording import Wording
+from pitwall.tools.title_facts import Chance, Need, Outlook, WhatIf
+from pitwall.tools.views import DASH, table_names
+
+
+def lead(result: Outlook, focus: str | None, say: Wording) -> str:
+    asked = next((c for c in result.contenders if c.id == result.asked_id), None)
+    if result.what_if:
+        sentences = _what_if(result, result.what_if, say)
+    elif result.decided:
+        sentences = _decided(result, say)
+        if asked and not asked.can_win:
+            sentences.insert(0, _chance(result, asked, say))
+    elif asked and asked.position > 1:
+        sentences = [_chance(result, asked, say)]
+    else:
+        sentences = [*_open(result, say), *_needs(result, say)]
+    return " ".join([*sentences, *result.missing(say)])
+
+
+def card(result: Outlook, say: Wording) -> Card:
+    supposed = result.what_if.table if result.what_if else None
+    shown = supposed or result.contenders
+    third = (
+        [row.finish or DASH for row in supposed]
+        if supposed
+        else [say.number(-row.gap) if row.gap else DASH for row in result.contenders]
+    )
+    table = Table(
+        (
+            Column(say("column.driver" if result.championship == "drivers" else "column.team")),
+            Column(say("column.points"), numeric=True),
+            Column(say("column.position" if supposed else "column.gap"), numeric=True),
+            Column(say("column.max"), numeric=True),
+            Column(say("column.alive")),
+        ),
+        tuple(
+            (
+                name,
+                DASH if row.points is None else say.number(row.points),
+                cell,
+                say.number(row.max_points),
+                "✓" if row.can_win else "✗",
+            )
+            for row, name, cell in zip(shown, table_names(shown), third, strict=True)
+        ),
+    )
+    notes = [*result.missing(say)]
+    if result.races_left:
+        races = say("title.races", count=result.races_left)
+        sprints = [say("title.sprints", count=result.sprints_left)] if result.sprints_left else []
+        notes.append(say("title.note.left", events=[races, *sprints], points=result.points_left))
+    when = say("standings.final") if result.season_over else result.when(say)
+    tool = (
+        "get_driver_standings" if result.championship == "drivers" else "get_constructor_standings"
+    )
+    return Card(
+        say("title.title", contest=result.contest(say), when=when),
+        table,
+        tuple(notes),
+        (Button(say("button.standings"), ToolCall(tool, result.stage_args)),),
+    )
+
+
+def _decided(result: Outlook, say: Wording) -> list[str]:
+    assert result.champion
+    blanks = {"who": result.champion.name, "contest": result.contest(say)}
+    if (clinch := result.clinched) is None:
+        return [say("title.champion", **blanks), say("title.not_computed")]
+    return [
+        say(
+            f"title.clinched_{clinch.session}",
+            **blanks,
+            race=say.term("races", clinch.race),
+            round=clinch.round,
+            lead=say("points.total", count=clinch.lead),
+            left=clinch.points_left,
+        )
+    ]
+
+
+def _chance(result: Outlook, chance: Chance, say: Wording) -> str:
+    return say(
+        "title.alive" if chance.can_win else "title.lost" if result.season_over else "title.out",
+        who=chance.name,
+        contest=result.contest(say),
+        when=result.when(say),
+        points=say("points.total", count=chance.points),
+        gap=chance.gap,
+        leader=result.contenders[0].name,
+        left=result.points_left,
+    )
+
+
+def _open(result: Outlook, say: Wording) -> list[str]:
+    leader, second = result.contenders[:2]
+    alive = [chance.name for chance in result.contenders if chance.can_win]
+    few = len(alive) == result.still_in_contention <= 5
+    return [
+        say(
+            "title.open",
+            who=leader.name,
+            contest=result.contest(say),
+            when=result.when(say),
+            gap=say("points.total", count=second.gap or 0),
+            left=result.points_left,
+        ),
+        say("title.few", names=alive)
+        if few
+        else say(f"title.many_{result.championship}", count=result.still_in_contention),
+    ]
+
+
+def _needs(result: Outlook, say: Wording) -> list[str]:
+    if (weekend := result.next_weekend) is None:
+        return []
+    race = say.term("races", weekend.race)
+    if not weekend.needs:
+        return [say("title.cannot_clinch", race=race)]
+    terms = [_term(need, say) for need in weekend.needs]
+    sentences = [say("title.needs", who=weekend.name, race=race, terms=terms)]
+    finishes = [need.finish_that_is_enough or 0 for need in weekend.needs]
+    if all(finishes) and len(finishes) == result.still_in_contention - 1:
+        key = "title.win_is_enough" if min(finishes) == 1 else "title.finish_is_enough"
+        sentences.append(say(key, position=say.ordinal(min(finishes))))
+    return sentences
+
+
+def _term(need: Need, say: Wording) -> str:
+    margin = need.must_outscore_by
+    key = "title.outscore" if margin > 0 else "title.match" if margin == 0 else "title.lose_at_most"
+    points = say("points.total", count=abs(margin))
+    return say(key, rival=need.rival, points=points, lead=need.must_lead_by)
+
+
+def _what_if(result: Outlook, what_if: WhatIf, say: Wording) -> list[str]:
+    race = say.race(result.season, what_if.race)
+    totals = [
+        say("title.would_have", who=row.name, points=row.points)
+        if row.points is not None
+        else say("title.at_most", who=row.name, points=row.max_points)
+        for row in what_if.table
+    ]
+    verdict = (
+        say("title.would_win", who=what_if.champion.name, race=race)
+        if what_if.champion
+        else say("title.would_stay_open", race=race)
+    )
+    return [verdict, f"{say.join(totals)}."]

@@ -1,0 +1,37 @@
+"""Small things that every card does alike."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from pitwall.tools.who import Who
+
+DASH = "–"
+_KEPT_WITH_THE_SURNAME = {"de", "di", "da", "del", "von", "van", "der", "la"}
+
+
+def short_names(names: Sequence[str]) -> list[str]:
+    """Shorten drivers' names for a narrow table, keeping namesakes apart."""
+    surnames = {name: _surname(name) for name in names}
+    bearers = Counter(surnames.values())
+    initialled = {name: f"{name[0]}. {surname}" for name, surname in surnames.items()}
+    alike = Counter(initialled.values())
+    return [
+        surnames[name]
+        if bearers[surnames[name]] == 1
+        else (initialled[name] if alike[initialled[name]] == 1 else name)
+        for name in names
+    ]
+
+
+def table_names(rows: Sequence[Who]) -> list[str]:
+    """Return drivers' short names, or teams' names."""
+    names = [row.name for row in rows]
+    return short_names(names) if rows and rows[0].driver else names
+
+
+def _surname(name: str) -> str:
+    words = name.split()
+    start = len(words) - (2 if words[-1] == "Jr." else 1)
+    while start > 1 and words[start - 1].lower() in _KEPT_WITH_THE_SURNAME:
+        start -= 1
+    return " ".join(words[start:])
