@@ -51,7 +51,7 @@ async def pitwall_run(home, now, environment):
     ours = {"PITWALL_HOME": str(home), "PITWALL_NOW": str(now), "PITWALL_OFFLINE": "1"}
     with tempfile.TemporaryDirectory() as folder, (Path(folder) / "log").open("w") as log:
         process = await asyncio.create_subprocess_exec(
-            *(sys.executable, "-c", "from bot.cli import main; main()", "run"),
+            *(sys.executable, "-m", "bot.cli", "run"),
             cwd=folder,
             env={**inherited, **ours, "PYTHONPATH": str(ROOT), "PITWALL_PORT": "0", **environment},
             stdout=log,
