@@ -2,7 +2,7 @@
 
 import asyncio
 import sys
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import ExitStack, asynccontextmanager, contextmanager
 from pathlib import Path
 
@@ -29,14 +29,16 @@ def sync() -> None:
         async with _keeper() as keeper:
             try:
                 with _progress_bar() as progress:
-                    cause = await keeper.sync(progress)
+                    outcome = await keeper.sync(progress)
             except SourceUnavailable as error:
-                raise click.ClickException(
-                    f"cannot sync: {error.reason}. What the archive holds is kept."
-                ) from error
+                raise click.ClickException(f"cannot sync: {error.reason}") from error
             _report(keeper.contents())
-        if cause:
-            raise click.ClickException(f"the dump's download failed: {cause}. The API was read.")
+        failures = {"dump's download": outcome.dump_failure, "top-up": outcome.api_failure}
+        causes = "; ".join(f"the {what} failed: {why}" for what, why in failures.items() if why)
+        if not outcome.is_up_to_date:
+            raise click.ClickException(f"{causes}. Nothing that was held is lost.")
+        if causes:
+            click.echo(f"Topped up from the API, but {causes}.", err=True)
 
     asyncio.run(run())
 
@@ -90,14 +92,17 @@ async def _keeper() -> AsyncIterator[Keeper]:
 def _progress_bar() -> Iterator[Progress]:
     """Give a callback that draws nothing until a download starts."""
     with ExitStack() as stack:
-        bars = []
+        update: Callable[[int], None] | None = None
+        shown = 0
 
         def advance(done: int, total: int) -> None:
-            if not bars:
+            nonlocal update, shown
+            if update is None:
                 label = f"Downloading F1 history from Jolpica ({total / 1e6:.0f} MB)"
                 bar = click.progressbar(length=total, label=label, file=sys.stderr, width=24)
-                bars.append(stack.enter_context(bar))
-            bars[0].update(done - bars[0].pos)
+                update = stack.enter_context(bar).update
+            update(done - shown)
+            shown = done
             if done == total:
                 stack.close()
                 click.echo("Importing it, which takes a few seconds...", err=True)

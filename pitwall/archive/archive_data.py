@@ -122,7 +122,7 @@ class ArchiveData:
             as_of=date.fromisoformat(day) if day else None,
             complete=complete,
             invented=reader.fact("invented") is not None,
-            unreachable=self._top_up.unreachable,
+            unreachable=self._top_up.fetches.unreachable,
         )
 
     async def _rows(self, race: Race, topic: Topic) -> tuple[Any, ...]:
@@ -131,7 +131,7 @@ class ArchiveData:
         if not reader.calendar(race.season):
             await self.calendar(race.season)
         try:
-            await self._top_up.sheet(reader.current(race) or race, topic, "question")
+            await self._top_up.sheet(race, topic, "question")
         except SourceUnavailable as error:
             failure = error
         if rows := reader.rows(race, topic):
@@ -143,7 +143,7 @@ class ArchiveData:
     async def _why_missing(
         self, race: Race, topic: Topic, failure: SourceUnavailable | None
     ) -> PitWallError:
-        subject = cast(Subject, "standings" if topic in ("drivers", "constructors") else topic)
+        subject: Subject = "standings" if topic in ("drivers", "constructors") else topic
         first_season = FIRST_SEASONS.get(topic, FIRST_SEASON)
         age = self._clock.now() - session_of(race, topic).end
         if topic == "sprint" and not race.session("sprint"):
@@ -152,12 +152,12 @@ class ArchiveData:
             return NotRunYet.of(race, subject)
         if race.season < first_season or self._top_up.is_settled(race):
             return NotCovered.of(race, subject, first_season)
-        if age > RECENT and topic in ("qualifying", "laps", "pit_stops"):
-            if self._top_up.found_empty(race, topic):
-                with suppress(SourceUnavailable):
-                    await self._top_up.sheet(race, "race", "question")
-                if self._reader.held(race, "race"):
-                    return NotCovered.of(race, subject, first_season)
+        is_optional = topic in ("qualifying", "laps", "pit_stops")
+        if age > RECENT and is_optional and self._top_up.found_empty(race, topic):
+            with suppress(SourceUnavailable):
+                await self._top_up.sheet(race, "race", "question")
+            if self._reader.held(race, "race"):
+                return NotCovered.of(race, subject, first_season)
         if failure and age > RECENT and not self._reader.dump_reaches:
             return failure
         return NotPublished(race, subject)

@@ -36,13 +36,21 @@ _SCHEMA = (
     ) WITHOUT ROWID""",
     "CREATE TABLE facts (name TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID",
 )
+_ADVICE = {
+    sqlite3.SQLITE_IOERR_WRITE: "; is the disk full?",
+    sqlite3.SQLITE_IOERR_SHMSIZE: "; is the disk full?",
+    sqlite3.SQLITE_CORRUPT: "; delete the file and run `pitwall data sync`",
+}
 
 
 class ArchiveError(PitWallError):
     """The archive's file cannot be opened or written. The message names the cause."""
 
     def __init__(self, path: Path, cause: Exception) -> None:
-        super().__init__(f"cannot use the archive at {path}: {cause}", "error.source_unavailable")
+        advice = _ADVICE.get(getattr(cause, "sqlite_errorcode", 0), "")
+        super().__init__(
+            f"cannot use the archive at {path}: {cause}{advice}", "error.source_unavailable"
+        )
 
 
 def connect(path: Path) -> sqlite3.Connection:
@@ -70,10 +78,7 @@ def transaction(path: Path) -> Iterator[sqlite3.Connection]:
             db.execute("BEGIN IMMEDIATE")
             yield db
     except sqlite3.DatabaseError as error:
-        cause = error
-        if error.sqlite_errorcode == sqlite3.SQLITE_IOERR_WRITE:
-            cause = sqlite3.DatabaseError(f"{error} on writing; is the disk full?")
-        raise ArchiveError(path, cause) from error
+        raise ArchiveError(path, error) from error
 
 
 def venues(calendar: Sequence[Race]) -> dict[int, str]:

@@ -4,6 +4,7 @@ import asyncio
 import hashlib
 import logging
 import tempfile
+from collections.abc import Awaitable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -17,7 +18,7 @@ from pitwall.archive.source import Progress
 from pitwall.archive.timetable import DAY, HOUR, MINUTE, RECENT, doubling, has_passed
 from pitwall.archive.top_up import Asker, TopUp
 from pitwall.clock import Clock
-from pitwall.errors import SourceUnavailable
+from pitwall.errors import PitWallError, SourceUnavailable
 from pitwall.f1.model import Race
 from pitwall.jolpica.dump_zip import DumpError
 from pitwall.jolpica.sheets import TOPICS, Topic
@@ -25,6 +26,8 @@ from pitwall.jolpica.sheets import TOPICS, Topic
 log = logging.getLogger(__name__)
 
 TICK_SECONDS = 15
+_LAST_RACES = 3
+"""With fewer than this left in a season, the next calendar is looked for."""
 # Results first, so that an alert never waits behind the pages of an earlier race's laps.
 _STAGES: tuple[tuple[Topic, ...], ...] = (
     ("race", "sprint", "qualifying"),
@@ -44,6 +47,14 @@ class Contents:
     awaited: list[Race]
     """Later races that have been run, by the clock."""
     imported: datetime | None
+
+
+@dataclass(frozen=True)
+class SyncReport:
+    dump_failure: str | None
+    api_failure: str | None
+    is_up_to_date: bool
+    """Also true when no new dump could be looked for, and the API topped up the one held."""
 
 
 class Keeper:
@@ -66,10 +77,9 @@ class Keeper:
         self._reader.refresh()
         if self._top_up.is_offline:
             return
-        await self.ensure_dump()
-        with suppress(SourceUnavailable):  # TopUp has logged it
-            await self._catch_up("keeper")
-            await self._look_for_appeals("keeper")
+        if not self._reader.dump_reaches:
+            await self._take_dump("keeper")
+        await self._catch_up("keeper")
         if self._reader.dump_reaches and self._dump_is_due():
             await self._take_dump("keeper")
 
@@ -78,18 +88,20 @@ class Keeper:
         self._reader.refresh()
         if self._reader.dump_reaches or self._top_up.is_offline:
             return None
-        return await self._take_dump("question", progress)
+        failure = await self._take_dump("question", progress)
+        return _cause(failure)
 
-    async def sync(self, progress: Progress | None = None) -> str | None:
-        """Bring everything up to date now. Return the cause if the dump could not be had.
-
-        Raises `SourceUnavailable` if the API cannot be asked.
-        """
+    async def sync(self, progress: Progress | None = None) -> SyncReport:
+        """Bring everything up to date now. Offline, raise `SourceUnavailable`."""
         await self._top_up.source()
-        cause = await self._take_dump("operator", progress)
-        await self._catch_up("operator")
-        await self._look_for_appeals("operator")
-        return cause
+        dump = await self._take_dump("operator", progress)
+        failures = await self._catch_up("operator")
+        is_unlisted = isinstance(dump, SourceUnavailable) and self._reader.dump_reaches is not None
+        return SyncReport(
+            dump_failure=_cause(dump),
+            api_failure=failures[0].reason if failures else None,
+            is_up_to_date=not failures and (dump is None or is_unlisted),
+        )
 
     async def import_zip(self, path: Path) -> None:
         """Load a dump from a file, or raise `DumpError` or `ArchiveError` and change nothing."""
@@ -119,27 +131,36 @@ class Keeper:
             datetime.fromisoformat(imported) if imported else None,
         )
 
-    async def _catch_up(self, asker: Asker) -> None:
-        now, reader = self._clock.now(), self._reader
+    async def _catch_up(self, asker: Asker) -> list[SourceUnavailable]:
+        """Make every fetch that is due. One that fails does not hold up the rest."""
+        failures = []
+        for fetch in self._fetches(asker):
+            try:
+                await fetch
+            except SourceUnavailable as error:
+                failures.append(error)
+        return failures
+
+    def _fetches(self, asker: Asker) -> Iterator[Awaitable[None]]:
+        now, reader, top_up = self._clock.now(), self._reader, self._top_up
         reaches = reader.dump_reaches
         seasons = range(min(reaches.year, now.year) if reaches else now.year, now.year + 1)
         for season in seasons:
-            await self._top_up.calendar(season, asker)
-        races = [race for season in seasons for race in reader.calendar(season)]
-        if not reaches and asker == "keeper":
-            races = [race for race in races if now - race.end < RECENT]
+            yield top_up.calendar(season, asker)
+        # With no dump to build on, older races are fetched only when somebody asks.
+        since = reaches or now - RECENT
+        races = [r for season in seasons for r in reader.calendar(season) if r.end >= since]
         for topics in _STAGES:
             for race in races:
                 if topics is _STAGES[0] or reader.held(race, "race"):
-                    for topic in topics:
-                        await self._top_up.sheet(race, topic, asker)
-        if asker == "operator" or sum(race.end > now for race in reader.calendar(now.year)) < 3:
-            await self._top_up.calendar(now.year + 1, asker)
+                    yield from (top_up.sheet(race, topic, asker) for topic in topics)
+        if sum(race.end > now for race in reader.calendar(now.year)) < _LAST_RACES:
+            yield top_up.calendar(now.year + 1, asker)
+        if asker == "operator" or self._is_due("appeals", 7 * DAY):
+            yield self._look_for_appeals(asker)
 
     async def _look_for_appeals(self, asker: Asker) -> None:
         if (latest := self.contents().latest) is None:
-            return
-        if asker == "keeper" and not self._is_due("appeals", 7 * DAY):
             return
         for topic in ("race", "sprint"):
             await self._top_up.season_results(latest.season, topic, asker)
@@ -154,26 +175,24 @@ class Keeper:
         failed = last and last.misses
         return self._is_due("dump", doubling(10 * MINUTE, failed, 6 * HOUR) if failed else DAY)
 
-    async def _take_dump(self, asker: Asker, progress: Progress | None = None) -> str | None:
+    async def _take_dump(
+        self, asker: Asker, progress: Progress | None = None
+    ) -> PitWallError | None:
         async with self._taking_dump:
             if asker != "operator" and not self._dump_is_due():
                 last = self._reader.attempt("dump")
-                return last.cause if last else None
-            cause = None
+                return DumpError(last.cause) if last and last.cause else None
+            failure: PitWallError | None = None
             try:
                 await self._download_if_new(asker, progress)
-            except SourceUnavailable as error:
-                cause = error.reason
-            except (DumpError, ArchiveError) as error:
-                cause = str(error)
+            except (SourceUnavailable, DumpError, ArchiveError) as error:
+                failure = error
             except OSError as error:
-                cause = f"cannot save the download: {error.strerror}"
-            if cause:
-                log.log(
-                    logging.WARNING if asker == "keeper" else logging.INFO, "No dump: %s", cause
-                )
-            await self._record("dump", cause)
-            return cause
+                failure = DumpError(f"cannot save the download: {error.strerror}")
+            if failure and asker == "keeper":
+                log.warning("Cannot take a new dump: %s", _cause(failure))
+            await self._record("dump", _cause(failure))
+            return failure
 
     async def _download_if_new(self, asker: Asker, progress: Progress | None) -> None:
         source, path = await self._top_up.source(), self._reader.path
@@ -199,10 +218,17 @@ class Keeper:
         self._reader.refresh()
 
 
+def _cause(failure: PitWallError | None) -> str | None:
+    if failure is None:
+        return None
+    return failure.reason if isinstance(failure, SourceUnavailable) else str(failure)
+
+
 def import_dump(file: IO[bytes], path: Path, now: datetime, taken: datetime | None = None) -> None:
+    """Read and check a whole dump, and only then write it to the archive at `path`."""
     from pitwall.jolpica.dump import Dump
 
     dump = Dump(file)
     file.seek(0)
-    digest = hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[arg-type]
+    digest = hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[call-overload]
     writer.store_dump(path, dump.races, dump.sheets(), now, digest=digest, taken=taken)

@@ -5,6 +5,7 @@ time than a hop to a thread. Only `roster` and `history` need one.
 """
 
 import json
+import sqlite3
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -16,7 +17,7 @@ from typing import Any, TypeVar
 
 from pitwall.archive import codec
 from pitwall.archive.corrections import corrected
-from pitwall.archive.database import CALENDAR, TALLY, connect, venues
+from pitwall.archive.database import CALENDAR, TALLY, ArchiveError, connect, venues
 from pitwall.f1.model import Career, Championship, History, Race, Roster, Standings
 from pitwall.jolpica.sheets import Topic
 
@@ -74,12 +75,12 @@ class Reader:
         return Attempt(datetime.fromtimestamp(row[0], UTC), *row[1:]) if row else None
 
     def seasons(self) -> list[int]:
-        found = self._db.execute("SELECT season FROM sheets WHERE topic = 'calendar' ORDER BY 1")
-        return [season for (season,) in found.fetchall()]
+        found = self._all("SELECT season FROM sheets WHERE topic = 'calendar' ORDER BY 1")
+        return [season for (season,) in found]
 
     def counts(self) -> dict[str, int]:
         """Count the weekends that have each topic."""
-        return dict(self._db.execute("SELECT topic, count(*) FROM sheets GROUP BY 1").fetchall())
+        return dict(self._all("SELECT topic, count(*) FROM sheets GROUP BY 1"))
 
     def calendar(self, season: int) -> Sequence[Race]:
         return self._calendars(season)[0]
@@ -109,8 +110,7 @@ class Reader:
 
     def standings(self, race: Race, championship: Championship) -> Standings:
         table = Standings(race.season, race.round, self.rows(race, championship))
-        is_final = race in self.calendar(race.season)[-1:]
-        return corrected(table) if championship == "constructors" and is_final else table
+        return corrected(table, championship)
 
     def snapshot(self, read: Callable[["Reader"], T]) -> T:
         """Make a long read of one state of the archive, on a connection of its own."""
@@ -179,7 +179,13 @@ class Reader:
         return str(self._one(f"SELECT body FROM {table} WHERE id = ?", id)[0])
 
     def _one(self, query: str, *values: object) -> Any:
-        return self._db.execute(query, values).fetchone()
+        return next(iter(self._all(query, *values)), None)
+
+    def _all(self, query: str, *values: object) -> list[Any]:
+        try:
+            return self._db.execute(query, values).fetchall()
+        except sqlite3.DatabaseError as error:
+            raise ArchiveError(self.path, error) from error
 
 
 class _OnDemand(dict[str, T]):

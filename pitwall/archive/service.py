@@ -53,7 +53,7 @@ async def open_archive(
                 return source
 
         top_up = TopUp(reader, clock, None if settings.offline else connect)
-        stack.push_async_callback(top_up.close)
+        stack.push_async_callback(top_up.fetches.close)
         yield Archive(ArchiveData(reader, top_up, clock), Keeper(reader, top_up, clock))
 
 

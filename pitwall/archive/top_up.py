@@ -1,17 +1,17 @@
 """Fetch what the archive lacks and keep it. Questions and the keeper share every wait."""
 
 import asyncio
-import logging
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Literal
 
 from pitwall.archive import timetable, writer
-from pitwall.archive.database import ArchiveError
-from pitwall.archive.reader import Reader
+from pitwall.archive.driver_teams import with_teams_so_far
+from pitwall.archive.fetches import Fetches
+from pitwall.archive.reader import Held, Reader
 from pitwall.archive.source import RaceDataSource
-from pitwall.archive.timetable import DAY, MINUTE, RECENT, doubling, has_passed
+from pitwall.archive.timetable import DAY, HOUR, MINUTE, RECENT, doubling, has_passed
 from pitwall.clock import Clock
 from pitwall.errors import SourceUnavailable
 from pitwall.f1.model import (
@@ -20,11 +20,8 @@ from pitwall.f1.model import (
     FIRST_PIT_STOPS_SEASON,
     FIRST_SEASON,
     Race,
-    Standing,
 )
 from pitwall.jolpica.sheets import Sheet, Topic
-
-log = logging.getLogger(__name__)
 
 Asker = Literal["question", "keeper", "operator"]
 """A question will not wait long, the keeper leaves room for questions, an operator skips waits."""
@@ -38,7 +35,9 @@ FIRST_SEASONS: dict[Topic, int] = {
 AFTER_THE_RESULT: tuple[Topic, ...] = ("drivers", "constructors", "laps", "pit_stops")
 PATIENCE_SECONDS = 15.0
 """How long a question waits for what is missing. The fetch carries on for the next one."""
-RECHECK_PATIENCE_SECONDS = 2.0
+RECHECK_PATIENCE_SECONDS = 3.0
+_TABLES = ("drivers", "constructors")
+_OFFLINE = "Pit Wall is set to work offline"
 
 
 class TopUp:
@@ -50,8 +49,7 @@ class TopUp:
         self._reader = reader
         self._clock = clock
         self._connect = connect
-        self._running: dict[str, asyncio.Task[None]] = {}
-        self.unreachable = False
+        self.fetches = Fetches(clock)
 
     @property
     def is_offline(self) -> bool:
@@ -59,13 +57,8 @@ class TopUp:
 
     async def source(self) -> RaceDataSource:
         if self._connect is None or self.is_offline:
-            raise SourceUnavailable("Pit Wall is offline")
+            raise SourceUnavailable(_OFFLINE)
         return await self._connect()
-
-    async def close(self) -> None:
-        for task in self._running.values():
-            task.cancel()
-        await asyncio.gather(*self._running.values(), return_exceptions=True)
 
     async def calendar(self, season: int, asker: Asker) -> None:
         if self._calendar_is_due(season, asker):
@@ -75,13 +68,15 @@ class TopUp:
             )
 
     async def sheet(self, race: Race, topic: Topic, asker: Asker) -> None:
-        if not self._sheet_is_due(race, topic, asker):
+        current = self._reader.current(race)
+        if current is None or not self._sheet_is_due(race := current, topic, asker):
             return
         if topic in AFTER_THE_RESULT and not self._reader.held(race, "race"):
             # Until the result is out, a round's standings are those after its sprint or qualifying.
             await self.sheet(race, "race", asker)
-            if not self._reader.held(race, "race") or not self._sheet_is_due(race, topic, asker):
-                return
+            if self._reader.held(race, "race"):
+                await self.sheet(race, topic, asker)
+            return
         is_held = self._reader.held(race, topic) is not None
         await self._share(
             self._task(race, topic), lambda: self._fetch_sheet(race, topic, asker), asker, is_held
@@ -133,17 +128,22 @@ class TopUp:
         lifetime = timetable.calendar_lifetime(races, now)
         if asker == "question" and timetable.next_start(races, now) - now > 7 * DAY:
             # Far from a race, a question about an old one should cost no request.
-            known = held.checked or datetime.fromisoformat(reader.fact("imported") or str(now))
-            return now < races[-1].end and now - known > RECENT
+            return now < races[-1].end and self._calendar_age(season) > RECENT
         return held.checked is None or has_passed(lifetime, held.checked, now)
 
+    def _calendar_age(self, season: int) -> timedelta:
+        held, imported = self._reader.held_calendar(season), self._reader.fact("imported")
+        known = (held and held.checked) or (imported and datetime.fromisoformat(imported))
+        return self._clock.now() - known if known else timedelta.max
+
     def _sheet_is_due(self, race: Race, topic: Topic, asker: Asker) -> bool:
-        now, reader = self._clock.now(), self._reader
-        held = reader.held(race, topic)
+        now, held = self._clock.now(), self._reader.held(race, topic)
         end = timetable.session_of(race, topic).end
+        if now < end:
+            return False
         if held:
             again = asker == "operator" and topic != "laps" and now - end < RECENT
-            if not (held.stale or again or timetable.recheck_is_due(race, topic, held, now)):
+            if not (again or self._may_have_changed(race, topic, held)):
                 return False
         elif (
             self.is_settled(race)
@@ -151,14 +151,27 @@ class TopUp:
             or (topic == "sprint" and not race.session("sprint"))
         ):
             return False
-        if now < end:
-            return False
-        last = reader.attempt(self._task(race, topic))
+        last = self._reader.attempt(self._task(race, topic))
         if asker == "operator" or timetable.poll_is_due(race, topic, last, now):
             return True
         # A weekend's sessions often come out together, so news of the race ends the wait once.
-        news = reader.attempt(self._task(race, "race"))
-        return bool(last and news and not news.misses and last.at < news.at <= now)
+        news = self._news_of(race)
+        return bool(last and news and last.at < news <= now)
+
+    def _may_have_changed(self, race: Race, topic: Topic, held: Held) -> bool:
+        now = self._clock.now()
+        if held.stale or timetable.recheck_is_due(race, topic, held, now):
+            return True
+        if topic not in _TABLES or held.checked is None or held.checked - race.end > RECENT:
+            return False
+        # Jolpica caches each answer for an hour, so a table can lag that long behind a result.
+        news = self._news_of(race)
+        return news is not None and held.checked < news + HOUR <= now
+
+    def _news_of(self, race: Race) -> datetime | None:
+        """Return when the race's result last came out or changed."""
+        last = self._reader.attempt(self._task(race, "race"))
+        return last.at if last and not last.misses else None
 
     async def _fetch_calendar(self, season: int, asker: Asker) -> None:
         source = await self.source()
@@ -169,61 +182,48 @@ class TopUp:
         await self._record(f"{season}/calendar", missed=not races)
 
     async def _fetch_sheet(self, race: Race, topic: Topic, asker: Asker) -> None:
-        task, was_held = self._task(race, topic), self._reader.held(race, topic)
+        task = self._task(race, topic)
         sheet = await self._ask(race, topic, asker)
-        if sheet is False:
-            # The rounds were renumbered, and that number is now another race's.
+        is_another_race = sheet is not None and self._reader.current(sheet.race) != race
+        is_overdue = sheet is None and topic == "race" and self._calendar_age(race.season) > DAY
+        if is_another_race or is_overdue:
+            # The race may have been moved, and the rounds renumbered.
             await self._fetch_calendar(race.season, asker)
-            sheet = await self._ask(race, topic, asker)
-        if sheet and topic in ("drivers", "constructors"):
-            sheet = self._after_the_race(sheet)
-        if sheet:
-            await self._keep([sheet])
-        if not sheet or not was_held or self.found_empty(race, topic):
+            moved = self._reader.current(race)
+            sheet = None
+            if moved and moved.round != race.round:
+                race, sheet = moved, await self._ask(moved, topic, asker)
+        if sheet and (current := self._reader.current(sheet.race)) and current.key == race.key:
+            sheet = self._after_the_race(replace(sheet, race=current))
+        else:
+            sheet = None
+        is_news = sheet is not None and await self._keep([sheet])
+        if not sheet or is_news or self.found_empty(race, topic):
             await self._record(task, missed=not sheet)
 
-    async def _ask(self, race: Race, topic: Topic, asker: Asker) -> Sheet | Literal[False] | None:
-        if (current := self._reader.current(race)) is None:
-            return None
+    async def _ask(self, race: Race, topic: Topic, asker: Asker) -> Sheet | None:
         source = await self.source()
-        sheet = await source.sheet(current, topic, background=asker == "keeper")
-        if sheet is None:
-            return None
-        return self._reader.current(sheet.race) == current and replace(sheet, race=current)
+        return await source.sheet(race, topic, background=asker == "keeper")
 
-    def _after_the_race(self, table: Sheet) -> Sheet | None:
-        race = table.race
-        wins = sum(row.wins for row in table.rows)
+    def _after_the_race(self, sheet: Sheet) -> Sheet | None:
+        if sheet.topic not in _TABLES:
+            return sheet
+        race = sheet.race
+        wins = sum(row.wins for row in sheet.rows)
         if wins < race.round and self._clock.now() - race.end < RECENT:
-            return None  # a cached answer from before the Grand Prix: it lacks a win
-        if table.topic == "constructors":
-            return table
+            return None  # a cached table from before the Grand Prix: it lacks a win
+        if sheet.topic == "constructors":
+            return sheet
         so_far = [r for r in self._reader.calendar(race.season) if r.round <= race.round]
         results = [self._reader.rows(r, "race") for r in so_far]
-        driven: dict[str, list[str]] = {}
-        teams = {}
-        for result in (result for sheet in results for result in sheet):
-            driven.setdefault(result.driver.id, []).append(result.team.id)
-            teams[result.team.id] = result.team
+        return replace(sheet, rows=with_teams_so_far(sheet.rows, results))
 
-        def with_teams(row: Standing) -> Standing:
-            seen = list(reversed(dict.fromkeys(reversed(driven.get(row.who.id, [])))))
-            listed = [team.id for team in row.teams]
-            if all(results) and seen:
-                listed = []
-            elif seen and seen[-1] in listed:
-                listed = listed[: listed.index(seen[-1])]
-            known = teams | {team.id: team for team in row.teams}
-            ids = [id for id in listed if id not in seen] + seen
-            return replace(row, teams=tuple(known[id] for id in ids))
-
-        return replace(table, rows=tuple(map(with_teams, table.rows)))
-
-    async def _keep(self, sheets: Sequence[Sheet]) -> None:
-        if sheets:
-            calendar = self._reader.calendar(sheets[0].race.season)
-            path, now = self._reader.path, self._clock.now()
-            await asyncio.to_thread(writer.store_sheets, path, sheets, calendar, now)
+    async def _keep(self, sheets: Sequence[Sheet]) -> bool:
+        if not sheets:
+            return False
+        calendar = self._reader.calendar(sheets[0].race.season)
+        path, now = self._reader.path, self._clock.now()
+        return await asyncio.to_thread(writer.store_sheets, path, sheets, calendar, now)
 
     async def _record(self, task: str, *, missed: bool) -> None:
         path, now = self._reader.path, self._clock.now()
@@ -236,33 +236,10 @@ class TopUp:
     async def _share(
         self, name: str, fetch: Callable[[], Awaitable[None]], asker: Asker, is_held: bool = False
     ) -> None:
-        """Run a fetch once, however many wait for it or give up on it."""
         if self.is_offline:
-            raise SourceUnavailable("Pit Wall is offline")
-        if name not in self._running:
-            self._running[name] = asyncio.create_task(self._run(name, fetch))
-            # The failure is logged in `_run`, and those who asked may all have left.
-            self._running[name].add_done_callback(lambda t: t.cancelled() or t.exception())
+            raise SourceUnavailable(_OFFLINE)
         patience = RECHECK_PATIENCE_SECONDS if is_held else PATIENCE_SECONDS
-        task = self._running[name]
-        await asyncio.wait([task], timeout=patience if asker == "question" else None)
-        self._reader.refresh()
-        if not task.done():
-            self.unreachable = True
-            raise SourceUnavailable("Jolpica is slow to answer")
-        task.result()
-
-    async def _run(self, name: str, fetch: Callable[[], Awaitable[None]]) -> None:
         try:
-            await fetch()
-            self.unreachable = False
-        except SourceUnavailable as error:
-            if not self.unreachable:
-                log.warning("Cannot fetch %s: %s", name, error.reason)
-            self.unreachable = True
-            raise
-        except ArchiveError as error:
-            log.warning("Cannot keep %s: %s", name, error)
-            raise SourceUnavailable("the archive cannot be written") from error
+            await self.fetches.run(name, fetch, patience if asker == "question" else None)
         finally:
-            del self._running[name]
+            self._reader.refresh()

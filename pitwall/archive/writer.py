@@ -28,7 +28,7 @@ def store_dump(
     taken: datetime | None = None,
     invented: bool = False,
 ) -> None:
-    """Take in a whole dump, keeping what it lacks and what the API has given since it was taken."""
+    """Take in a whole dump, keeping what it lacks and whatever is newer than it."""
     calendars = {season: list(own) for season, own in groupby(races, lambda race: race.season)}
     names = {season: venues(calendar) for season, calendar in calendars.items()}
     rows = [(season, *CALENDAR, codec.encode_calendar(own)) for season, own in calendars.items()]
@@ -50,20 +50,22 @@ def store_dump(
         taken = max(last.end, min([now - _DUMP_DELAY, *following[:1]]))
 
     with transaction(path) as db:
-        if db.execute("SELECT 1 FROM facts WHERE name = 'invented'").fetchone():
+        if _fact(db, "invented"):
             for table in ("sheets", "drivers", "teams", "facts"):
                 db.execute(f"DELETE FROM {table}")
+        reaches = max(last.end.isoformat(), _fact(db, "dump_reaches") or "")
+        is_older = reaches != last.end.isoformat()
         db.executemany(
             """INSERT INTO sheets (season, venue, topic, body) VALUES (?, ?, ?, ?)
             ON CONFLICT DO UPDATE SET body = excluded.body, checked = NULL, stale = 0
-            WHERE checked IS NULL OR checked <= ?""",
-            ((*row, taken.timestamp()) for row in rows),
+            WHERE NOT ? AND (checked IS NULL OR checked <= ?)""",
+            ((*row, is_older, taken.timestamp()) for row in rows),
         )
         _store_people(db, people.values())
         for season in calendars:
             _tally(db, season)
         db.execute("DELETE FROM attempts WHERE task = 'dump'")
-        _note(db, dump_hash=digest, imported=now.isoformat(), dump_reaches=last.end.isoformat())
+        _note(db, dump_hash=digest, imported=now.isoformat(), dump_reaches=reaches)
         if invented:
             _note(db, invented="yes")
         _changed(db, latest_day)
@@ -77,8 +79,9 @@ def store_calendar(path: Path, races: Sequence[Race], now: datetime) -> None:
 
 def store_sheets(
     path: Path, sheets: Sequence[Sheet], calendar: Sequence[Race], now: datetime
-) -> None:
-    """Keep sheets of one season from the API."""
+) -> bool:
+    """Keep sheets of one season from the API, and say whether any was news."""
+    is_news = False
     season, names = calendar[0].season, venues(calendar)
     with transaction(path) as db:
         for sheet in sheets:
@@ -95,6 +98,8 @@ def store_sheets(
             _store_people(db, set(codec.people_in(sheet)))
             _tally(db, season)
             _changed(db, _day(sheet))
+            is_news = True
+    return is_news
 
 
 def record_attempt(
@@ -104,7 +109,8 @@ def record_attempt(
     with transaction(path) as db:
         db.execute(
             """INSERT INTO attempts VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE
-            SET at = excluded.at, misses = (misses + 1) * excluded.misses, cause = excluded.cause""",
+            SET at = excluded.at, cause = excluded.cause,
+            misses = CASE WHEN excluded.misses THEN misses + 1 ELSE 0 END""",
             (task, now.timestamp(), missed, cause),
         )
 
@@ -154,6 +160,11 @@ def _tally(db: sqlite3.Connection, season: int) -> None:
 
 def _day(sheet: Sheet) -> date:
     return next((s.day for s in sheet.race.sessions if s.kind == sheet.topic), sheet.race.day)
+
+
+def _fact(db: sqlite3.Connection, name: str) -> str | None:
+    row = db.execute("SELECT value FROM facts WHERE name = ?", (name,)).fetchone()
+    return row[0] if row else None
 
 
 def _note(db: sqlite3.Connection, **facts: str) -> None:

@@ -7,10 +7,16 @@ from datetime import datetime
 from pathlib import Path
 from typing import Protocol
 
+from pitwall.errors import SourceUnavailable
+
 HOURLY_LIMIT = 500
 BACKGROUND_LIMIT = 300
 """Background work stops here, which leaves the rest of the hour's requests to questions."""
 _HOUR = 3600
+
+
+class NotAsked(SourceUnavailable):
+    """No request was made: the allowance is used up, or Jolpica is being left to recover."""
 
 
 class Allowance(Protocol):
@@ -27,6 +33,12 @@ class FileAllowance:
         self._path = path
 
     async def take(self, now: datetime, limit: int) -> bool:
+        try:
+            return await asyncio.to_thread(self._take, now.timestamp(), limit)
+        except sqlite3.DatabaseError as error:
+            if error.sqlite_errorcode not in (sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CORRUPT):
+                raise SourceUnavailable(f"requests cannot be counted: {error}") from error
+        await asyncio.to_thread(self._path.unlink, missing_ok=True)
         return await asyncio.to_thread(self._take, now.timestamp(), limit)
 
     def _take(self, now: float, limit: int) -> bool:

@@ -9,6 +9,7 @@ from typing import IO
 import httpx
 from pydantic import ValidationError
 
+from pitwall.errors import SourceUnavailable
 from pitwall.f1.model import Race, RaceKey
 from pitwall.jolpica import wire
 from pitwall.jolpica.dump_zip import MAX_ZIP_BYTES, DumpError
@@ -64,12 +65,12 @@ class JolpicaClient:
 
     async def dump_offer(self, *, background: bool = False) -> DumpOffer:
         body = await self._requests.get(
-            f"{self._origin}data/dumps/download/", background=background
+            f"{self._origin}data/dumps/download/", background=background, vital=False
         )
         try:
             return wire.DumpList.model_validate_json(body or b"").value()
         except ValidationError as error:
-            raise DumpError("Jolpica lists no dump") from error
+            raise SourceUnavailable("Jolpica lists no dump") from error
 
     async def download(
         self, offer: DumpOffer, file: IO[bytes], progress: Callable[[int, int], None] | None
@@ -123,12 +124,12 @@ class JolpicaClient:
                 page = wire.Page.model_validate_json(body or b"")
             except ValidationError as error:
                 log.warning("Cannot read %s: %s", path, error.errors(include_input=False)[0])
-                raise self._requests.rest("Jolpica's answer could not be read") from error
+                raise SourceUnavailable("Jolpica's answer could not be read") from error
             # Pages are cached apart, so they can come from before and after an update.
             if page.offset != offset or page.total != (pages or [page])[0].total:
-                raise self._requests.rest("Jolpica's pages do not fit together")
+                raise SourceUnavailable("Jolpica's pages do not fit together")
             if page.total > page.limit * _MAX_PAGES:
-                raise self._requests.rest("Jolpica's answer has too many pages")
+                raise SourceUnavailable("Jolpica's answer has too many pages")
             pages.append(page)
             offset += page.limit  # the API's own, which may be lower than what was asked for
         return pages

@@ -12,7 +12,7 @@ from tenacity import AsyncRetrying, retry_if_exception_type, stop_after_attempt,
 
 from pitwall.clock import Clock
 from pitwall.errors import SourceUnavailable
-from pitwall.jolpica.allowance import BACKGROUND_LIMIT, HOURLY_LIMIT, Allowance
+from pitwall.jolpica.allowance import BACKGROUND_LIMIT, HOURLY_LIMIT, Allowance, NotAsked
 
 HEADERS = {"User-Agent": "pitwall-bot (an F1 bot for Slack and Discord)"}
 TIMEOUT_SECONDS = 5.0
@@ -24,8 +24,12 @@ _FIRST_REST, _LONGEST_REST = timedelta(seconds=30), timedelta(minutes=15)
 _MAX_ANSWER_BYTES = 5_000_000
 
 
-class _Passing(SourceUnavailable):
-    """A failure that may be over in a moment."""
+class _Outage(SourceUnavailable):
+    """A failure that other requests would meet too."""
+
+
+class _Passing(_Outage):
+    """An outage that may be over in a moment."""
 
 
 class Requests:
@@ -45,10 +49,14 @@ class Requests:
         self._in_flight: dict[str, asyncio.Task[bytes | None]] = {}
         self._failure: tuple[datetime, timedelta, str] | None = None
 
-    async def get(self, url: str, *, background: bool = False) -> bytes | None:
-        """Return the body, or None for a 404. Identical requests in flight are shared."""
+    async def get(self, url: str, *, background: bool = False, vital: bool = True) -> bytes | None:
+        """Return the body, or None for a 404. Identical requests in flight are shared.
+
+        An outage stops all requests for a while, unless this one is not `vital`: the API may be
+        up while the dumps are down.
+        """
         if url not in self._in_flight:
-            task = self._in_flight[url] = asyncio.create_task(self._get(url, background))
+            task = self._in_flight[url] = asyncio.create_task(self._get(url, background, vital))
             task.add_done_callback(lambda _: self._landed(url))
         return await asyncio.shield(self._in_flight[url])
 
@@ -57,7 +65,7 @@ class Requests:
         self._refuse_while_resting()
         limit = BACKGROUND_LIMIT if background else HOURLY_LIMIT
         if not await self._allowance.take(self._clock.now(), limit):
-            raise SourceUnavailable("this hour's allowance of requests is used up")
+            raise NotAsked("this hour's allowance of requests is used up")
         async with self._limiter:
             self._refuse_while_resting()
 
@@ -67,26 +75,22 @@ class Requests:
         await asyncio.gather(*self._in_flight.values(), return_exceptions=True)
         await self.http.aclose()
 
-    def rest(self, reason: str) -> SourceUnavailable:
-        """Stop asking for a while, twice as long as last time."""
-        if not self._is_resting():
-            rest = min(self._failure[1] * 2, _LONGEST_REST) if self._failure else _FIRST_REST
-            self._failure = self._clock.now(), rest, reason
-        return SourceUnavailable(reason)
-
-    async def _get(self, url: str, background: bool) -> bytes | None:
+    async def _get(self, url: str, background: bool, vital: bool) -> bytes | None:
         retrying = AsyncRetrying(
             retry=retry_if_exception_type(_Passing),
             # A 429 carries no Retry-After. The two waits outlast the limit's one-second window.
             wait=wait_exponential(multiplier=0.5),
-            stop=stop_after_attempt(_ATTEMPTS),
+            stop=stop_after_attempt(1 if self._failure else _ATTEMPTS),
             sleep=self._sleep,
             reraise=True,
         )
         try:
             body: bytes | None = await retrying(self._attempt, url, background)
-        except _Passing as error:
-            raise self.rest(error.reason) from error
+        except _Outage as error:
+            if vital and not self._is_resting():
+                rest = min(self._failure[1] * 2, _LONGEST_REST) if self._failure else _FIRST_REST
+                self._failure = self._clock.now(), rest, error.reason
+            raise SourceUnavailable(error.reason) from error
         self._failure = None
         return body
 
@@ -96,9 +100,9 @@ class Requests:
             async with asyncio.timeout(TIMEOUT_SECONDS):
                 return await self._send(url)
         except (TimeoutError, httpx.TimeoutException) as error:
-            raise self.rest("Jolpica did not answer in time") from error
+            raise _Outage("Jolpica did not answer in time") from error
         except (httpx.ConnectError, httpx.InvalidURL) as error:
-            raise self.rest("Jolpica cannot be reached") from error
+            raise _Outage("Jolpica cannot be reached") from error
         except httpx.HTTPError as error:
             raise _Passing("the connection to Jolpica broke") from error
 
@@ -113,12 +117,12 @@ class Requests:
             if answer.is_server_error:
                 raise _Passing(f"Jolpica is down (HTTP {status})")
             if not answer.is_success:
-                raise self.rest(f"Jolpica refused the request (HTTP {status})")
+                raise SourceUnavailable(f"Jolpica refused the request (HTTP {status})")
             body = bytearray()
             async for chunk in answer.aiter_bytes():
                 body += chunk
                 if len(body) > _MAX_ANSWER_BYTES:
-                    raise self.rest("Jolpica's answer is too large")
+                    raise SourceUnavailable("Jolpica's answer is too large")
             return bytes(body)
 
     def _is_resting(self) -> bool:
@@ -127,7 +131,7 @@ class Requests:
 
     def _refuse_while_resting(self) -> None:
         if self._failure and self._is_resting():
-            raise SourceUnavailable(self._failure[2])
+            raise NotAsked(self._failure[2])
 
     def _landed(self, url: str) -> None:
         task = self._in_flight.pop(url)

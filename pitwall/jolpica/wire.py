@@ -15,7 +15,7 @@ from pitwall.jolpica.sheets import DumpOffer, Topic, outcome, running_order
 
 def _whole(text: object) -> int | None:
     """Read a count, where the API may have "None", nothing, or a negative time."""
-    return int(str(text)) if str(text).isdigit() else None
+    return int(str(text)) if str(text).isdecimal() else None
 
 
 def _milliseconds(text: object) -> int | None:
