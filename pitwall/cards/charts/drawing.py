@@ -1,0 +1,66 @@
+"""Charts as data. Every word in them is already in the reader's language."""
+
+from dataclasses import dataclass
+
+Span = tuple[int, int]
+"""A first and a last lap."""
+
+MAX_HIGHLIGHTED = 6
+
+
+@dataclass(frozen=True)
+class Drawing:
+    title: str
+    subtitle: str
+    alt: str
+    credit: str
+    x_label: str
+
+
+@dataclass(frozen=True)
+class Line:
+    label: str
+    points: tuple[tuple[int, float], ...]
+    """The line breaks wherever a lap or round is skipped."""
+    highlighted: bool = True
+
+
+@dataclass(frozen=True)
+class PitRow:
+    label: str
+    last_lap: int
+    stops: tuple[int, ...]
+    red_flags: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class RaceDrawing(Drawing):
+    distance: int
+    neutralised: tuple[Span, ...]
+    neutralised_label: str
+    stop_label: str
+    red_flag_label: str
+
+
+@dataclass(frozen=True)
+class LapTimesDrawing(RaceDrawing):
+    lines: tuple[Line, ...]
+    """Lap times in milliseconds."""
+    pit_rows: tuple[PitRow, ...]
+    """One for each line, or none without pit data."""
+
+
+@dataclass(frozen=True)
+class PositionsDrawing(RaceDrawing):
+    lines: tuple[Line, ...]
+    """In the order of the classification, which is where each is named. Lap 0 is the grid."""
+
+
+@dataclass(frozen=True)
+class StintsDrawing(RaceDrawing):
+    rows: tuple[PitRow, ...]
+
+
+@dataclass(frozen=True)
+class PointsDrawing(Drawing):
+    lines: tuple[Line, ...]

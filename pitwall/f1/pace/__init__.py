@@ -1,0 +1,1 @@
+"""Race pace from lap times: stints, neutralised laps and real pit stops."""

@@ -1,0 +1,69 @@
+"""Read a race's laps and stops, and keep their analysis for the next question."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+from pitwall.archive.race_data import RaceData
+from pitwall.errors import NotCovered, NotPublished
+from pitwall.f1.model import Driver, Lap, PitStop, Race, Result
+from pitwall.f1.pace.stints import ENOUGH_LAPS
+from pitwall.f1.pace.timing import Timing, analyse
+
+RACES_KEPT = 16
+MOST_OF_THE_RACE = 0.75
+
+
+async def race_timing(data: RaceData, race: Race) -> Timing:
+    """Analyse a race that has lap times, with its stops if the data holds them."""
+    laps = await data.laps(race)
+    results = await data.results(race)
+    try:
+        stops = await data.pit_stops(race)
+    except (NotCovered, NotPublished):
+        stops = ()
+    return await _analysed(results, laps, stops)
+
+
+async def stop_timing(data: RaceData, race: Race) -> Timing:
+    """Analyse a race that has pit stops, with its lap times if the data holds them."""
+    stops = await data.pit_stops(race)
+    results = await data.results(race)
+    try:
+        laps = await data.laps(race)
+    except (NotCovered, NotPublished):
+        laps = ()
+    return await _analysed(results, laps, stops)
+
+
+@dataclass(frozen=True)
+class BestPace:
+    driver: Driver
+    median_ms: int
+    laps: int
+
+
+async def best_green_pace(data: RaceData, race: Race) -> BestPace | None:
+    """Return the best whole-race green-flag median among those who ran most of the race."""
+    try:
+        timing = await race_timing(data, race)
+    except (NotCovered, NotPublished):
+        return None
+    paces = [
+        BestPace(run.driver, green.median_ms, green.laps)
+        for run in timing.runs.values()
+        if run.whole and (green := run.whole.green) and green.laps >= ENOUGH_LAPS
+        if len(run.laps) >= timing.distance * MOST_OF_THE_RACE
+    ]
+    return min(paces, key=lambda pace: pace.median_ms, default=None)
+
+
+async def _analysed(
+    results: Sequence[Result], laps: Sequence[Lap], stops: Sequence[PitStop]
+) -> Timing:
+    return await asyncio.to_thread(_analyse_once, tuple(results), tuple(laps), tuple(stops))
+
+
+# Keyed by the rows themselves, so a corrected race is never answered from its old analysis.
+_analyse_once = lru_cache(maxsize=RACES_KEPT)(analyse)
