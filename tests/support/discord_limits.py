@@ -40,12 +40,10 @@ def command_problems(command):
 
 
 def command_size(part):
-    return (
-        len(part["name"])
-        + max(map(len, _descriptions(part)))
-        + sum(len(one["name"]) + len(str(one["value"])) for one in part.get("choices", []))
-        + sum(map(command_size, part.get("options", [])))
-    )
+    names = [part["name"], *part.get("name_localizations", {}).values()]
+    longest = max(map(len, names)) + max(map(len, _descriptions(part)))
+    inner = [*part.get("options", []), *part.get("choices", [])]
+    return longest + len(str(part.get("value", ""))) + sum(map(command_size, inner))
 
 
 def _part_problems(part):
@@ -65,4 +63,4 @@ def _part_problems(part):
 
 
 def _descriptions(part):
-    return [part["description"], *part.get("description_localizations", {}).values()]
+    return [part.get("description", ""), *part.get("description_localizations", {}).values()]

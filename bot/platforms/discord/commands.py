@@ -59,7 +59,7 @@ def definition(schemas: Mapping[str, Schema]) -> dict[str, Any]:
             "type": discord.AppCommandType.chat_input.value,
             "contexts": _SERVERS_AND_DMS,
             "integration_types": _INSTALLED_IN_A_SERVER,
-            **_described(["discord.command.f1"], COMMAND, length),
+            **_worded("description", ["discord.command.f1"], COMMAND, length),
             "options": [_subcommand(name, schema, length) for name, schema in schemas.items()],
         }
         if _size(command) <= limits.COMMAND_TOTAL:
@@ -72,7 +72,7 @@ def _subcommand(name: str, schema: Schema, length: int) -> dict[str, Any]:
     return {
         "name": name,
         "type": Kind.subcommand.value,
-        **_described(keys, schema.get("description", name), length),
+        **_worded("description", keys, schema.get("description", name), length),
         "options": sorted(_options(name, schema, length), key=lambda one: not one["required"]),
     }
 
@@ -80,30 +80,37 @@ def _subcommand(name: str, schema: Schema, length: int) -> dict[str, Any]:
 def _options(command: str, schema: Schema, length: int) -> Iterator[dict[str, Any]]:
     for name, part in schema.get("properties", {}).items():
         kind = _KINDS.get(part.get("type"), Kind.string)
-        keys = [f"discord.{command}.{name}", f"discord.option.{name}"]
         option = {
             "name": name,
             "type": kind.value,
             # The core fills in the season, or asks for it.
             "required": name in schema.get("required", ()) and name != "season",
-            **_described(keys, part.get("description", name), length),
+            **_worded(
+                "description", [f"discord.option.{name}"], part.get("description", name), length
+            ),
         }
         if 0 < len(part.get("enum", ())) <= limits.CHOICES:
-            option["choices"] = [{"name": str(value), "value": value} for value in part["enum"]]
+            option["choices"] = [*map(_choice, part["enum"])]
         elif kind is Kind.string and command != ASK:
             option["autocomplete"] = True
         yield option
 
 
-def _described(keys: list[str], fallback: str, length: int) -> dict[str, Any]:
+def _choice(value: object) -> dict[str, Any]:
+    keys = [f"discord.choice.{value}", f"session.{value}"]
+    return {"value": value, **_worded("name", keys, str(value), limits.CHOICE)}
+
+
+def _worded(field: str, keys: list[str], fallback: str, length: int) -> dict[str, Any]:
+    """Fill a field and its translations from the first key that a catalogue has."""
     phrases = {
         language: clip(phrase, length)
         for language in languages()
         if (phrase := next(filter(None, map(catalogue(language).get, keys)), None))
     }
     return {
-        "description": phrases.pop(DEFAULT_LANGUAGE, clip(fallback, length)),
-        "description_localizations": {
+        field: phrases.pop(DEFAULT_LANGUAGE, clip(fallback, length)),
+        f"{field}_localizations": {
             locale.value: phrases[language]
             for locale in discord.Locale
             if (language := locale.value.split("-")[0]) in phrases
@@ -112,10 +119,9 @@ def _described(keys: list[str], fallback: str, length: int) -> dict[str, Any]:
 
 
 def _size(part: Mapping[str, Any]) -> int:
-    """Count as Discord does: names, values, and the longest translation of each description."""
-    descriptions = [
-        part.get("description", ""),
-        *part.get("description_localizations", {}).values(),
-    ]
-    own = len(part["name"]) + len(str(part.get("value", ""))) + max(map(len, descriptions))
+    """Count as Discord does: values, and the longest translation of each name and description."""
+    own = len(str(part.get("value", ""))) + sum(
+        max(map(len, [part.get(field, ""), *part.get(f"{field}_localizations", {}).values()]))
+        for field in ("name", "description")
+    )
     return own + sum(map(_size, [*part.get("options", ()), *part.get("choices", ())]))

@@ -19,6 +19,7 @@ UNREACHABLE = (aiohttp.ClientError, OSError, TimeoutError)
 FAILURES = (discord.HTTPException, discord.RateLimited, *UNREACHABLE)
 
 _REFUSED = f"DISCORD_TOKEN: Discord refused it; {NEW_TOKEN}"
+_LONGEST_PAUSE = 180
 _FATAL_CLOSES = {
     4004: _REFUSED,
     4010: "Discord refused PITWALL_DISCORD_SHARD_COUNT or PITWALL_DISCORD_SHARD_IDS",
@@ -113,7 +114,7 @@ class Connection:
                     exc_info=not isinstance(error, FAILURES),
                 )
             await self._replace_client()
-            await asyncio.sleep(backoff.delay())
+            await asyncio.sleep(min(backoff.delay(), _LONGEST_PAUSE))
 
     async def _log_in(self) -> None:
         await self.client.login(self._settings.token.get_secret_value())

@@ -9,6 +9,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
+import discord
 from pydantic import BaseModel, Field
 
 from bot.chat import CannotPost, DeliveryError, Gone, Incoming, Outgoing, Place, TryLater
@@ -69,7 +70,8 @@ class Courier:
         except NoAccess:
             await self._check_membership(place)
             raise
-        if outgoing.open_thread and not place.thread and not places.is_dm(place):
+        in_channel = not (place.thread or places.is_dm(place))
+        if outgoing.open_thread and in_channel and places.allows_threads(self._may(place)):
             return await self._open_thread(place, first, outgoing)
         return place
 
@@ -128,7 +130,7 @@ class Courier:
         asked: Asked | None = None,
         reply: str | None = None,
     ) -> int:
-        may = places.worth_trying(places.known_permissions(self._connection.client, place))
+        may = self._may(place)
         send = partial(self._rest.send, int(channel))
 
         async def first(page: Page, nonce: str) -> int:
@@ -176,15 +178,15 @@ class Courier:
 
     async def _open_thread(self, place: Place, message: int, outgoing: Outgoing) -> Place:
         """Return the message's thread, or `place` where none can be made."""
-        may = places.worth_trying(places.known_permissions(self._connection.client, place))
-        if not (may.create_public_threads and may.send_messages_in_threads):
-            return place
         try:
             await self._rest.open_thread(int(place.channel), message, thread_name(outgoing))
         except DeliveryError as error:
             log.info("No thread: %s", error)
             return place
         return replace(place, thread=str(message))
+
+    def _may(self, place: Place) -> discord.Permissions:
+        return places.worth_trying(places.known_permissions(self._connection.client, place))
 
     async def _check_membership(self, place: Place) -> None:
         """Raise `Gone` if the bot was removed while it was down, of which Discord says nothing."""

@@ -143,7 +143,9 @@ class Interactions:
             with suppress(TimeoutError):
                 async with asyncio.timeout(limits.RESPONSE_SECONDS - 1):
                     found = await self._desk.suggest(option, typed, year)
-        texts = dict.fromkeys(", ".join([*chosen, one]) for one in found if one not in chosen)
+        # With no choice at all, Discord says that nothing matches, as if the text were wrong.
+        offered = [one for one in found if one not in chosen] or [typed]
+        texts = dict.fromkeys(", ".join(filter(None, [*chosen, one])) for one in offered)
         choices = [
             discord.app_commands.Choice(name=text, value=text)
             for text in texts

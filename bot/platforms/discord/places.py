@@ -40,25 +40,27 @@ def channel_id(place: Place) -> int:
 
 
 def can_start_thread(channel: object, permissions: discord.Permissions) -> bool:
-    """Rule out DMs, threads, forums, voice chat, and channels where we could not go on."""
-    return (
-        isinstance(channel, discord.TextChannel)
-        and permissions.create_public_threads
-        and permissions.send_messages_in_threads
-    )
+    """Rule out DMs, threads, forums and voice chat."""
+    return isinstance(channel, discord.TextChannel) and allows_threads(permissions)
+
+
+def allows_threads(permissions: discord.Permissions) -> bool:
+    return permissions.create_public_threads and permissions.send_messages_in_threads
 
 
 def known_permissions(client: discord.Client, place: Place) -> discord.Permissions | None:
     """Return the bot's permissions, if this replica holds the server."""
     channel = client.get_channel(int(place.channel))
-    if isinstance(channel, discord.abc.GuildChannel) and channel.guild.me:
-        return channel.permissions_for(channel.guild.me)
-    return None
+    if not isinstance(channel, discord.abc.GuildChannel):
+        return None
+    guild = channel.guild
+    return channel.permissions_for(guild.me) if guild.me and guild.default_role else None
 
 
 def worth_trying(permissions: discord.Permissions | None) -> discord.Permissions:
     """Leave it to Discord to refuse where we were told nothing of the channel."""
-    return permissions if permissions and permissions.view_channel else NEEDED
+    told = permissions and permissions.view_channel and not permissions.administrator
+    return permissions if permissions and told else NEEDED
 
 
 def thread_link(thread: str, say: Wording) -> str:

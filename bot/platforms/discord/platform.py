@@ -119,8 +119,8 @@ class DiscordPlatform:
         await self._receive(lambda: self._interactions.press(interaction, button))
 
     async def on_guild_join(self, guild: discord.Guild) -> None:
-        # discord.py also reports a join for some servers that come back from an outage.
-        joined = guild.me and guild.me.joined_at
+        # discord.py also reports a join for some servers at start-up, or after an outage.
+        joined = self.ready and guild.me and guild.me.joined_at
         if not joined or discord.utils.utcnow() - joined > _JUST_JOINED:
             return
         for channel in filter(None, [guild.system_channel, *guild.text_channels]):

@@ -131,6 +131,11 @@ async def test_autocomplete_finishes_the_last_of_a_list(desk, channel, ana):
     assert [one["value"] for one in flags] == ["red, blue"]
 
 
+async def test_autocomplete_with_nothing_to_suggest_offers_what_was_typed(channel, ana):
+    choices = await ana.autocomplete(channel, "f1 laps", "race", "Interlagos, Brazil")
+    assert [one["value"] for one in choices] == ["Interlagos, Brazil"]
+
+
 @pytest.mark.parametrize("name", ["help", "forget", "subscribe", "unsubscribe", "settings"])
 async def test_commands_about_the_bot_are_private(desk, channel, ana, name):
     result = await ana.slash(channel, f"f1 {name}")

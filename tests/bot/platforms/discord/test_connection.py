@@ -135,3 +135,10 @@ async def test_doctor_says_how_to_mend(server, application, variables, state, re
     server.application |= application
     [finding] = [one for one in await diagnose(server.environment | variables) if one.state != "ok"]
     assert finding.state == state and remedy in finding.detail
+
+
+async def test_command_heard_by_two_replicas_is_carried_out_once(server, channel, start, caplog):
+    desks = [await start(), await start()]
+    await server.response(await server.slash(channel, "forget"))
+    await server.until(lambda: "Cannot acknowledge" in caplog.text)
+    assert sorted(len(desk.commands) for desk in desks) == [0, 1]

@@ -239,7 +239,7 @@ async def test_cancelled_send_does_not_wedge_the_global_limit(server, desk, chan
         await desk.platform.post(at(channel), Outgoing(Reply("Two")))
 
 
-async def test_many_channels_stay_within_the_global_limit(server, start):
+async def test_more_channels_than_the_global_limit_each_get_one_message(server, start):
     channels = [server.add_channel() for _ in range(60)]
     desk = await start()
     server.rate_limits = True
