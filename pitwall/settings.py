@@ -1,14 +1,17 @@
 """The core's settings, read from the environment and a `.env` file."""
 
 import os
+import re
 from collections.abc import Mapping
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Self
+from typing import Annotated, Self
+from urllib.parse import urlsplit
 
-from dotenv import dotenv_values
 from platformdirs import user_data_path
 from pydantic import (
+    AfterValidator,
+    AliasChoices,
     BaseModel,
     ConfigDict,
     Field,
@@ -18,49 +21,104 @@ from pydantic import (
     model_validator,
 )
 
+from pitwall.env_file import OURS, EnvFile, read_env_file, tidy
+
+ENV_FILE = Path(".env")
+
 
 class SettingsError(Exception):
-    """A setting cannot be used. The message names the variable and never shows its value."""
+    """Settings cannot be used. Each argument names a variable and never shows its value."""
+
+    def __str__(self) -> str:
+        return "\n".join(self.args)
 
 
-def read_environment(env_file: Path = Path(".env")) -> dict[str, str]:
-    """Return the variables that are set. The environment wins over the file."""
-    saved = dotenv_values(env_file, encoding="utf-8-sig", interpolate=False)
-    merged = {**saved, **os.environ}
-    return {name: value.strip() for name, value in merged.items() if value and value.strip()}
+class Environment(dict[str, str]):
+    """The variables that are set. The process's own win over the file's; an empty one is unset."""
+
+    def __init__(self, saved: EnvFile) -> None:
+        own = {name: tidy(v) if OURS.fullmatch(name) else v for name, v in os.environ.items()}
+        super().__init__({name: value for name, value in (saved.values | own).items() if value})
+        self.places = {name: saved.at(n) for name, n in saved.lines.items() if name not in own}
+        """The file and line of each variable that came from the file."""
+
+
+def read_environment(env_file: Path = ENV_FILE) -> dict[str, str]:
+    """Return the variables that are set, or raise `SettingsError` with the file's faults."""
+    saved = read_env_file(env_file)
+    if saved.faults:
+        raise SettingsError(*(fault.message for fault in saved.faults))
+    return Environment(saved)
 
 
 class Variables(BaseModel):
     """Settings whose aliases are the names of environment variables."""
 
-    model_config = ConfigDict(frozen=True, validate_by_name=True, hide_input_in_errors=True)
+    model_config = ConfigDict(
+        frozen=True, validate_by_name=True, hide_input_in_errors=True, allow_inf_nan=False
+    )
 
     @classmethod
     def load(cls, environment: Mapping[str, str] | None = None) -> Self:
         variables = read_environment() if environment is None else environment
+        places = variables.places if isinstance(variables, Environment) else {}
+        given = {name: value for name, value in variables.items() if value != ""}
         try:
-            return cls.model_validate(variables, by_name=False, by_alias=True)
+            return cls.model_validate(given, by_name=False, by_alias=True)
         except ValidationError as error:
-            problems = [
-                ": ".join([*map(str, problem["loc"]), problem["msg"].removeprefix("Value error, ")])
-                for problem in error.errors()
-            ]
-            raise SettingsError("; ".join(problems)) from None
+            problems = []
+            for problem in error.errors():
+                name = str(problem["loc"][0]) if problem["loc"] else ""
+                cause = problem["msg"].removeprefix("Value error, ")
+                problems.append(": ".join(filter(None, [places.get(name), name, cause])))
+            raise SettingsError(*dict.fromkeys(problems)) from None
+
+    @classmethod
+    def names(cls) -> set[str]:
+        """Return the variables of this class, and of its subclasses that have been imported."""
+        names = {name for subclass in cls.__subclasses__() for name in subclass.names()}
+        for field in cls.model_fields.values():
+            alias = field.validation_alias
+            choices = alias.choices if isinstance(alias, AliasChoices) else [alias]
+            names.update(choice for choice in choices if isinstance(choice, str))
+        return names
+
+
+def _web_address(url: str) -> str:
+    try:
+        parts = urlsplit(url)
+        usable = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+    except ValueError:  # its message would quote the value
+        usable = False
+    if not usable or re.search(r"\s", url):
+        raise ValueError("must be an address such as https://host or http://host:8080")
+    return url
+
+
+def _header_safe(key: SecretStr) -> SecretStr:
+    bare = key.get_secret_value().removeprefix("Bearer ")
+    if not re.fullmatch("[!-~]+", bare):
+        raise ValueError("holds a space or a stray character; copy the key again")
+    return SecretStr(bare)
+
+
+WebAddress = Annotated[str, AfterValidator(_web_address)]
+ApiKey = Annotated[SecretStr, AfterValidator(_header_safe)]
 
 
 class Settings(Variables):
     home: Path = Field(default_factory=lambda: user_data_path("pitwall"), alias="PITWALL_HOME")
     offline: bool = Field(default=False, alias="PITWALL_OFFLINE")
-    jolpica_url: str = Field(
-        default="https://api.jolpi.ca", alias="PITWALL_JOLPICA_URL", pattern="^https?://"
-    )
+    jolpica_url: WebAddress = Field(default="https://api.jolpi.ca", alias="PITWALL_JOLPICA_URL")
     now: datetime | None = Field(default=None, alias="PITWALL_NOW")
     direct: bool = Field(default=True, alias="PITWALL_DIRECT")
 
-    google_api_key: SecretStr | None = Field(default=None, alias="GOOGLE_API_KEY")
-    openai_api_key: SecretStr | None = Field(default=None, alias="OPENAI_API_KEY")
+    google_api_key: ApiKey | None = Field(
+        default=None, validation_alias=AliasChoices("GOOGLE_API_KEY", "GEMINI_API_KEY")
+    )
+    openai_api_key: ApiKey | None = Field(default=None, alias="OPENAI_API_KEY")
     model: str = Field(default="gemini-flash-latest", alias="PITWALL_MODEL")
-    model_url: str | None = Field(default=None, alias="PITWALL_MODEL_URL", pattern="^https?://")
+    model_url: WebAddress | None = Field(default=None, alias="PITWALL_MODEL_URL")
     model_timeout: float = Field(default=30, gt=0, alias="PITWALL_MODEL_TIMEOUT")
     max_llm_calls: int = Field(default=6, ge=1, alias="PITWALL_MAX_LLM_CALLS")
     adk_max_llm_calls: int | None = Field(default=None, alias="ADK_MAX_LLM_CALLS")
@@ -77,7 +135,19 @@ class Settings(Variables):
     @field_validator("home")
     @classmethod
     def _expand_home(cls, home: Path) -> Path:
-        return home.expanduser().absolute()
+        try:
+            return home.expanduser().absolute()
+        except RuntimeError:
+            raise ValueError("starts with ~ and no known user; write the whole path") from None
+
+    @field_validator("now", mode="before")
+    @classmethod
+    def _read_iso(cls, now: object) -> object:
+        """Pydantic would take `2024` for seconds since 1970."""
+        try:
+            return datetime.fromisoformat(now) if isinstance(now, str) else now
+        except ValueError:
+            raise ValueError("must be an ISO instant, such as 2024-11-03T19:00:00Z") from None
 
     @field_validator("now")
     @classmethod

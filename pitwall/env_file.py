@@ -1,0 +1,190 @@
+"""Read a `.env` file as people really save it.
+
+python-dotenv is not used: it skips a line that it cannot parse, lets an unclosed quote swallow the
+lines below, and reads the `\\n` of a quoted Windows path as a line break.
+"""
+
+import codecs
+import os
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+
+OURS = re.compile(
+    r"(?:PITWALL|SLACK|DISCORD)_\w+|(?:GOOGLE|GEMINI|OPENAI)_API_KEY|ADK_MAX_LLM_CALLS",
+    re.IGNORECASE,
+)
+"""The file may hold other programs' variables too, whose values are not ours to judge."""
+
+_MAX_BYTES = 1_000_000
+_MARKS = {
+    codecs.BOM_UTF32_LE: "utf-32",
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+}
+# Byte-order marks, the zero-width characters of a copied web page, and DOS's end of file.
+_INVISIBLE = re.compile("[\0\x1a\u00ad\u200b-\u200f\u202a-\u202e\u2060\ufeff]")
+_COMMAND = re.compile(r"(?:export|setx?)\s+(?![\s=])|\$env:", re.IGNORECASE)
+_ASSIGNMENT = re.compile(r"([A-Za-z_][\w.-]*)\s*(?:=|:(?!//))\s*(.*)")
+_QUOTES = ('"“”„«»', "'‘’‚", "`")
+_COMMENT = re.compile(r"(?:^|\s)#.*")
+_REFERENCE = re.compile(r"\$\{(\w+)\}|^\$([A-Z_]+)\b|^%(\w+)%")
+_PLACEHOLDER = re.compile(
+    r"<[^<>]*>|(?<![./\\])\.\.\.$|…$|^change[-_ ]?me$"
+    r"|\b(?:your|paste|insert)[-_ ][a-z_ -]{0,30}(?:token|key|secret|here)(?![a-z])",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class Fault:
+    """Something that stops the file from being used. The message never shows a value."""
+
+    message: str
+    name: str = ""
+    """The variable that it spoils, if that is known."""
+
+
+@dataclass
+class EnvFile:
+    path: Path
+    found: bool = False
+    values: dict[str, str] = field(default_factory=dict)
+    lines: dict[str, int] = field(default_factory=dict)
+    faults: list[Fault] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    """What was worked round, for `pitwall doctor`."""
+
+    def at(self, line: int) -> str:
+        return f"{self.path}, line {line}"
+
+
+def read_env_file(path: Path) -> EnvFile:
+    """Read the file, or else the `.txt` that Notepad made of it. It need not exist."""
+    saved, notepad = EnvFile(path), path.with_name(f"{path.name}.txt")
+    if os.path.isfile(notepad):  # noqa: PTH113 - Path's raises in a folder closed to this user
+        if os.path.isfile(path):  # noqa: PTH113
+            saved.notes.append(f"{notepad} is not read, as there is a {path}: keep one of them")
+        else:
+            saved = EnvFile(notepad, notes=[f"{notepad} is read, but rename it to {path.name}"])
+    try:
+        with saved.path.open("rb") as file:
+            content = file.read(_MAX_BYTES + 1)
+    except IsADirectoryError:
+        saved.notes.append(f"{path} is a folder, so no settings are read from it")
+    except OSError as error:
+        if os.path.lexists(saved.path):
+            saved.faults.append(Fault(f"cannot read {saved.path}: {error.strerror}"))
+    else:
+        saved.found = True
+        if len(content) > _MAX_BYTES:
+            saved.faults.append(Fault(f"{saved.path} is over 1 MB, so it is not a settings file"))
+        elif content.startswith((b"{\\rtf", b"PK\x03\x04")):
+            saved.faults.append(Fault(f"{saved.path} is rich text; save it as plain text"))
+        else:
+            _parse(_decode(content), saved)
+    return saved
+
+
+def tidy(value: str) -> str:
+    """Strip what `docker run --env-file` or a sourced Windows file leaves round a value."""
+    value = _INVISIBLE.sub("", value).strip()
+    quotes = _opening(value)
+    return value[1:-1].strip() if len(value) > 1 and value[-1] in quotes else value
+
+
+class _BadValue(Exception):
+    pass
+
+
+def _decode(content: bytes) -> str:
+    for mark, encoding in _MARKS.items():
+        if content.startswith(mark):
+            return content.decode(encoding, "replace")
+    # PowerShell's >> adds UTF-16 to a file that is not, and gives it no mark.
+    content = content.replace(b"\0", b"")
+    try:
+        return content.decode()
+    except UnicodeDecodeError:
+        # Some Windows code page. They agree on quotes and spaces, but not on letters.
+        return re.sub("[^\0-\x7f\xa0“”„‘’…]", "\ufffd", content.decode("cp1252", "replace"))
+
+
+def _parse(text: str, saved: EnvFile) -> None:
+    lines = enumerate(re.split(r"\r*\n|\r", _INVISIBLE.sub("", text)), 1)
+    unfilled = []
+    for number, line in lines:
+        line = line.strip()
+        if not line or line.startswith(("#", ";", "//")):
+            continue
+        # cmd.exe keeps the quotes of `echo "A=b"`, and takes them in `set "A=b"`.
+        line = tidy(line[command.end() :] if (command := _COMMAND.match(line)) else line)
+        if not (assignment := _ASSIGNMENT.fullmatch(line)):
+            named = OURS.search(line)
+            problem = "expected NAME=value; mend the line, or start it with # to leave it out"
+            saved.faults.append(Fault(f"{saved.at(number)}: {problem}", named[0] if named else ""))
+            continue
+        name, raw = assignment.groups()
+        if not OURS.fullmatch(name):
+            # Such as a certificate over several lines, which must not be taken for settings.
+            quotes = _opening(raw)
+            if quotes and not any(quote in raw[1:] for quote in quotes):
+                rest = next((more for _, more in lines if raw[0] in more or OURS.search(more)), "")
+                if raw[0] not in rest or OURS.search(rest):
+                    saved.faults.append(Fault(f"{saved.at(number)}: the quote is never closed"))
+            _keep(saved, number, name, tidy(_COMMENT.sub("", raw)))
+            continue
+        name = name.upper()
+        try:
+            value = _value(raw, saved)
+        except _BadValue as problem:
+            saved.faults.append(Fault(f"{saved.at(number)}: {name} {problem}", name))
+            continue
+        if _PLACEHOLDER.search(value):
+            mend = "put the real value there, without < >, or delete the line"
+            unfilled.append(Fault(f"{saved.at(number)}: {name} holds a placeholder; {mend}", name))
+        else:
+            _keep(saved, number, name, value)
+    filled = {*saved.values, *os.environ}
+    saved.faults += [fault for fault in unfilled if fault.name not in filled]
+
+
+def _keep(saved: EnvFile, number: int, name: str, value: str) -> None:
+    if not value:
+        return
+    if saved.values.get(name, value) != value and OURS.fullmatch(name):
+        saved.notes.append(
+            f"{saved.at(number)}: {name} replaces the value on line {saved.lines[name]}; "
+            "delete one of them"
+        )
+    saved.values[name], saved.lines[name] = value, number
+
+
+def _value(raw: str, saved: EnvFile) -> str:
+    if quotes := _opening(raw):
+        quoted = re.fullmatch(rf".([^{quotes}]*)[{quotes}][\s;,]*(?:#.*)?", raw)
+        if not quoted:
+            raise _BadValue("has a quote that is not closed, or text after the closing quote")
+        value = quoted[1].strip()
+    else:
+        value = _COMMENT.sub("", raw).rstrip(";, \t").strip()
+        if _opening(value[-1:]):
+            raise _BadValue("has a closing quote and no opening one")
+    if "\ufffd" in value:
+        raise _BadValue("has a character that cannot be read; save the file as UTF-8")
+    if value.startswith("=") or re.search(rf"(?:{OURS.pattern})\s*=", value):
+        raise _BadValue("has a second = in it; write one NAME=value on each line")
+
+    def expand(reference: re.Match[str]) -> str:
+        name = "".join(filter(None, reference.groups()))
+        if not (known := os.environ.get(name) or saved.values.get(name)):
+            raise _BadValue("refers to a variable that is not set; write the value itself")
+        return known
+
+    return value if raw.startswith("'") else _REFERENCE.sub(expand, value)
+
+
+def _opening(text: str) -> str:
+    """Return the quotes that can close the one that starts this text."""
+    return next((quotes for quotes in _QUOTES if text.startswith(tuple(quotes))), "")
