@@ -1,7 +1,6 @@
 """Label every word of a question as a keyword, a number, a name or filler."""
 
 import re
-from collections.abc import Sequence
 
 from pitwall.direct.vocabulary import Vocabulary, Word
 from pitwall.f1.model import FIRST_SEASON, Entrant
@@ -94,7 +93,7 @@ class Labeller:
         return self._name(meant[0], season, in_capitals=False) if len(meant) == 1 else None
 
 
-def _standing(index: Entrants[Entrant], phrase: str, season: int) -> Sequence[int] | None:
+def _standing(index: Entrants[Entrant], phrase: str, season: int) -> tuple[int, ...] | None:
     """Return how good a claim the name's best bearer has, or None for a poor one."""
     careers = [index.careers[id_] for id_ in index.labels.get(phrase, ())]
     claims = [

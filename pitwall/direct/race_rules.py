@@ -137,8 +137,9 @@ def stops(q: Reading, setting: Setting) -> ToolCall | None:
 
 def schedule(q: Reading, setting: Setting) -> ToolCall | None:
     year, place, zone = q.number("year"), q.text("place"), q.text("zone")
+    counting = "how_many left is_there there now still"
     if q.has("races sprints calendar") and q.only(
-        "races sprints calendar how_many left year season is_there there full now still zone when race"
+        f"races sprints calendar {counting} year season full zone when race"
     ):
         whole_season = q.has("year season full left sprints") or q.text("calendar") != "schedule"
         if (

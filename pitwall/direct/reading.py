@@ -29,8 +29,9 @@ class Reading:
                 word = Word("ordinal", "runner up", 2)
             if word.meaning == "filler":
                 continue
-            joined = _join(words[-1], word, this_year) if words else None
-            words[-1:] = joined if joined is not None else [*words[-1:], word]
+            words.append(word)
+            while len(words) > 1 and (joined := _join(words[-2], words[-1], this_year)):
+                words[-2:] = joined
         reading = cls([_settle(word) for word in words if word.meaning != "from"])
         twice = any(len({*reading.all(meaning)}) > 1 for meaning in _SINGLE)
         return None if twice else reading
@@ -93,10 +94,12 @@ def _join(left: Word, right: Word, this_year: int) -> list[Word] | None:
             return [Word("grand_prix", left.text)]
         case "race", "place" if _is_grand_prix(left):
             return [Word("grand_prix", right.text)]
-        case "last", "place":
+        case "last", "place" if _settle(right) == right:
             return [Word("latest_edition"), right]
         case "last", session if session in _SESSIONS:
             return [Word("last_race"), right]
+        case "last", "grand_prix":
+            return [Word("latest_edition"), right]
         case "race", "last" if right.text == "passada":
             return [Word("last_race"), left]
         case "ordinal", "stint":

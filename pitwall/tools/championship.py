@@ -1,6 +1,6 @@
 """Where a championship stands, for the standings and the title maths alike."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
@@ -58,8 +58,7 @@ async def find_stage(
     calendar = await lookup.calendar(season)
     if after_round or race:
         held = (await lookup.race(season, after_round, race)).race
-        table = await data.standings(held, championship)
-        return Stage(championship, await lookup.calendar(held.season), held, table.rows)
+        return await stage_after(data, await lookup.calendar(held.season), held, championship)
 
     latest = await data.latest_standings(season, championship)
     if latest is None:
@@ -74,7 +73,7 @@ async def find_stage(
             previous=season - 1,
         ).offering({str(season - 1): {"season": season - 1}})
     held = next(race for race in calendar if race.round == latest.round)
-    stage = Stage(championship, calendar, held, latest.rows)
+    stage = await stage_after(data, calendar, held, championship)
     run = [race for race in stage.races_left if race.end <= now]
     stage = replace(stage, unpublished=run[-1] if run else None)
     sprint = stage.races_left[0].session("sprint") if stage.races_left else None
@@ -86,18 +85,25 @@ async def find_stage(
     return stage
 
 
+async def stage_after(
+    data: RaceData, calendar: Sequence[Race], race: Race, championship: Championship
+) -> Stage:
+    rows = (await data.standings(race, championship)).rows
+    # The source backdates Schumacher's 1997 exclusion, which came after the last race. Whoever
+    # is excluded during a season loses the points too.
+    if race != calendar[-1] and any(row.excluded and row.points for row in rows):
+        rows = _ranked([replace(row, excluded=False) if row.points else row for row in rows])
+    return Stage(championship, calendar, race, rows)
+
+
 async def with_sprint(data: RaceData, stage: Stage) -> Stage:
     """Add the coming weekend's sprint, which the source's tables show only after the Grand Prix."""
     weekend = stage.races_left[0]
-    scored: dict[str, float] = Counter()
+    scored: dict[str, float] = defaultdict(float)
     for result in await data.sprint(weekend):
         scored[scorer(result, stage.championship).id] += result.points
     rows = [replace(row, points=row.points + scored[row.who.id]) for row in stage.rows]
-    rows.sort(key=lambda row: (row.excluded, -row.points))
-    ranked = [
-        replace(row, position=index) if row.position else row for index, row in enumerate(rows, 1)
-    ]
-    return replace(stage, rows=ranked, sprint_of=weekend)
+    return replace(stage, rows=_ranked(rows), sprint_of=weekend)
 
 
 async def find_rows(lookup: Lookup, stage: Stage, text: str) -> tuple[list[Standing], str]:
@@ -114,3 +120,11 @@ async def find_rows(lookup: Lookup, stage: Stage, text: str) -> tuple[list[Stand
 
 def scorer(result: Result, championship: Championship) -> Driver | Team:
     return result.driver if championship == "drivers" else result.team
+
+
+def _ranked(rows: Sequence[Standing]) -> list[Standing]:
+    ordered = sorted(rows, key=lambda row: (row.excluded, -row.points, -row.wins))
+    return [
+        replace(row, position=index) if (row.position or row.points) and not row.excluded else row
+        for index, row in enumerate(ordered, 1)
+    ]

@@ -112,7 +112,7 @@ class HeadToHead(Tool[Versus]):
                 key, who=result.driver, count=len(won), of=result.seasons_compared, seasons=beaten
             )
         measures = [focus] if focus in _MEASURES else ["points", "qualifying", "races"]
-        sentences = []
+        sentences: list[str] = []
         for measure in measures:
             figures = {score.driver: getattr(score, _MEASURES[measure]) for score in result.drivers}
             ahead, behind = sorted(figures, key=figures.__getitem__, reverse=True)

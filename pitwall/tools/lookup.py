@@ -111,6 +111,16 @@ class Lookup:
             raise AmbiguousName(text, [driver.name for driver in found[:6]])
         return found[0]
 
+    async def everyone(
+        self, texts: Iterable[str], season: int, field: Sequence[Driver]
+    ) -> list[Driver]:
+        """Return all in the field whom the names may mean, for a tool that can show them all."""
+        named: list[Driver] = []
+        for text in texts:
+            found = await self.drivers(text, season, field)
+            named += found if found[0] in field else [await self.driver(text, season)]
+        return [*dict.fromkeys(named)]
+
     async def team(self, text: str, season: int | None = None, among: Iterable[Team] = ()) -> Team:
         """Return the marque: compare it with `marque(row.team)`."""
         present = {marque(team).id: marque(team) for team in among}
@@ -182,6 +192,7 @@ class Lookup:
         raise NotHeld(
             f"no such race as {text!r} was held in {season}{instead}; do not answer with another",
             "error.not_held_but" if options else "error.not_held",
+            name=place_key(text).title(),
             season=season,
             others=options,
         ).offering(choices)
@@ -189,8 +200,11 @@ class Lookup:
 
 def _joined(index: Entrants[Entrant], present: Iterable[Entrant]) -> list[Career[Entrant]]:
     """Add those who were fetched from the API a moment ago and have no race in the archive."""
-    newcomers = [Career(who, frozenset(), 0, 0) for who in present if who.id not in index.careers]
-    return [*index.careers.values(), *newcomers]
+    careers: dict[str, Career[Entrant]] = {
+        who.id: Career(who, frozenset(), 0, 0) for who in present
+    }
+    careers.update(index.careers)
+    return list(careers.values())
 
 
 def _known(found: list[Entrant], text: str, kind: str) -> list[Entrant]:

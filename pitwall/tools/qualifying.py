@@ -84,7 +84,7 @@ class Qualifying(Tool[Order]):
             for r in starters
         ]
         field = [row.driver for row in timed] or [result.driver for result in starters]
-        named = [await self.lookup.driver(name, season, field) for name in drivers or ()]
+        named = await self.lookup.everyone(drivers or (), choice.race.season, field)
         asked = [driver.id for driver in named]
         asked += [a.driver_id for a in attempts if position and (a.position or a.grid) == position]
         fastest = next((attempt for attempt in attempts if attempt.position == 1), None)

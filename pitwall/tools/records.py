@@ -51,8 +51,10 @@ class Records(Tool[Record]):
         to_season: _Year = None,
         limit: Limit = TOP,
     ) -> Record:
-        """Career totals and all-time records. With no driver or team, a ranking. Quote `rule` when
-        it matters. Fastest laps are held only from 2004, so are never an earlier driver's total.
+        """Career totals and all-time records. With a driver or team: its total, first and last
+        (with start number and age), streak and best season. With neither: a ranking by `mode`.
+        Quote `rule` when it matters. Fastest laps are held only from 2004, so are never an earlier
+        driver's total.
         """
         if from_season and to_season and from_season > to_season:
             raise BadArguments("from_season is after to_season")
@@ -79,7 +81,7 @@ class Records(Tool[Record]):
             of_teams=of_teams,
             team_id=marque.id if marque and not of_teams else None,
             nationality=country,
-            races=venue and venue.races,
+            races=venue.races if venue else None,
             first_season=from_season,
             last_season=to_season,
         )

@@ -37,7 +37,7 @@ def card(result: Record, say: Wording) -> Card:
 
 def _career(result: Record, career: Career, say: Wording) -> list[str]:
     who, scope, figure = career.name, _scope(result, say), career.figure(result.stat)
-    blanks = {"who": who, "scope": scope, "feat": say(f"records.feat.{result.stat}")}
+    blanks = {"who": who, "scope": scope, "feat": say(f"records.feat.{_kind(result)}")}
     if not career.first or not career.last:
         starts = _amount("starts", career.starts or 0, say)
         key = "records.zero" if career.starts else "records.no_starts"
@@ -46,7 +46,7 @@ def _career(result: Record, career: Career, say: Wording) -> list[str]:
             position = say.ordinal(best.position or 0)
             sentences.append(say("records.best_finish", position=position, race=_when(best, say)))
         return sentences
-    amount = _amount(result.stat, figure, say)
+    amount = _amount(_kind(result), figure, say)
     if result.mode in ("first", "last", "youngest", "oldest"):
         end = "first" if result.mode in ("first", "youngest") else "last"
         occasion = career.first if end == "first" else career.last
@@ -135,7 +135,7 @@ def _career_table(result: Record, career: Career, say: Wording) -> Table:
 
 
 def _ranking_table(result: Record, say: Wording) -> Table:
-    ranking = result.ranking or ()
+    ranking = result.ranking or []
 
     def cells(holder: Holder) -> dict[str, str]:
         if holder.when and result.mode in ("youngest", "oldest"):
@@ -190,7 +190,11 @@ def _scope(result: Record, say: Wording) -> str:
 
 
 def _things(result: Record, say: Wording) -> str:
-    return say(f"records.things.{result.stat}")
+    return say(f"records.things.{_kind(result)}")
+
+
+def _kind(result: Record) -> str:
+    return "team_titles" if result.of_teams and result.stat == "titles" else result.stat
 
 
 def _amount(stat: str, count: float, say: Wording) -> str:

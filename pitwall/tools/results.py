@@ -48,9 +48,9 @@ class RaceResults(Tool[Classification]):
         chart: WantsChart = False,
     ) -> Classification:
         """Result of one race or sprint: winner, a driver's race, retirements, places gained,
-        fastest lap. Give round or race. `points_from` explains unusual points. The fastest lap
-        paid 1 point in 1950-59 and 2019-24 (then to the top 10 only). `status` is the only known
-        cause of a retirement. The chart shows positions lap by lap.
+        fastest lap. Give round or race. `points_from` and `points_note` explain points. The fastest
+        lap paid 1 point in 1950-59 and 2019-24 (then to the top 10 only). `status` is the only
+        known cause of a retirement. The chart shows positions lap by lap.
         """
         choice = await self.lookup.race(season, round, race, session)
         held = choice.race
@@ -60,7 +60,7 @@ class RaceResults(Tool[Classification]):
             results, scale = await self.data.results(held), race_scale(held.season)
 
         field = [result.driver for result in results]
-        named = [await self.lookup.driver(name, held.season, field) for name in drivers or ()]
+        named = await self.lookup.everyone(drivers or (), held.season, field)
         absent = [driver.name for driver in named if driver not in field]
         if team:
             wanted = await self.lookup.team(team, held.season, [r.team for r in results])
@@ -122,7 +122,12 @@ def _entry(
         status="Disqualified" if disqualified and result.status == "Finished" else result.status,
         outcome=None if position else result.outcome,
         points=tidy(result.points),
-        points_from=PointsFrom.of(breakdown) if breakdown else None,
+        points_from=PointsFrom(
+            finish=tidy(breakdown.finish), fastest_lap=tidy(breakdown.fastest_lap)
+        )
+        if breakdown and breakdown.fastest_lap
+        else None,
+        adjustment=breakdown and breakdown.adjustment,
         time=format_time(result.time_ms) if position == 1 and result.time_ms else None,
         gap=f"+{format_time(gap)}" if gap else None,
         laps_down=laps_down if laps_down > 0 and not shared else None,
@@ -136,7 +141,7 @@ def _fastest_lap(results: Sequence[Result]) -> LapOf | None:
     for result in results:
         if (best := result.fastest_lap) and best.rank == 1:
             driver, time = result.driver, format_time(best.time_ms)
-            return LapOf(driver_id=driver.id, driver=driver.name, lap=best.lap, time=time)
+            return LapOf(driver=driver.name, lap=best.lap, time=time)
     return None
 
 

@@ -2,18 +2,18 @@
 
 from typing import Literal
 
-from pydantic import Field, SkipValidation
+from pydantic import Field, SkipValidation, computed_field, field_serializer
 
 from pitwall.f1.model import Outcome, Race
-from pitwall.f1.points import Adjustment, Breakdown, tidy
+from pitwall.f1.points import Adjustment
 from pitwall.tools.race_facts import RaceFacts
 from pitwall.tools.tool import Facts, Number
 
-_ADJUSTMENTS: dict[Adjustment | None, str] = {
+_ADJUSTMENTS: dict[Adjustment, str] = {
     "half": "half points were awarded",
     "double": "double points were awarded",
-    "shared": "the car was shared",
-    "other": "not this position's usual points; the data gives no reason",
+    "shared": "drivers who shared a car shared its points",
+    "other": "some points are not the position's usual ones; the data gives no reason",
 }
 
 
@@ -25,18 +25,7 @@ class BestLap(Facts):
 
 class PointsFrom(Facts):
     finish: Number
-    fastest_lap: Number | None
-    note: str | None
-    adjustment: Adjustment | None = Field(exclude=True)
-
-    @classmethod
-    def of(cls, breakdown: Breakdown) -> "PointsFrom":
-        return cls(
-            finish=tidy(breakdown.finish),
-            fastest_lap=tidy(breakdown.fastest_lap) or None,
-            note=_ADJUSTMENTS.get(breakdown.adjustment),
-            adjustment=breakdown.adjustment,
-        )
+    fastest_lap: Number
 
 
 class Entry(Facts):
@@ -51,6 +40,7 @@ class Entry(Facts):
     outcome: Outcome | None
     points: Number
     points_from: PointsFrom | None
+    adjustment: Adjustment | None = Field(exclude=True)
     time: str | None
     gap: str | None
     laps_down: int | None
@@ -60,7 +50,6 @@ class Entry(Facts):
 
 
 class LapOf(Facts):
-    driver_id: str
     driver: str
     lap: int | None
     time: str
@@ -84,3 +73,13 @@ class Classification(RaceFacts):
     nobody_classified_at: int | None
     asked_ids: list[str] = Field(exclude=True)
     charted: SkipValidation[Race | None] = Field(exclude=True)
+
+    @field_serializer("most_places_gained")
+    def _keep_ties_short(self, gains: list[Gain] | None) -> list[dict[str, object]] | None:
+        detail = {"grid", "position"} if gains and len(gains) > 1 else None
+        return [gain.model_dump(exclude=detail) for gain in gains] if gains else None
+
+    @computed_field
+    def points_note(self) -> str | None:
+        adjustments = dict.fromkeys(entry.adjustment for entry in self.results if entry.adjustment)
+        return "; ".join(_ADJUSTMENTS[adjustment] for adjustment in adjustments) or None

@@ -70,10 +70,10 @@ def card(result: Classification, say: Wording) -> Card:
     )
     notes = [_fastest_lap(result, say)]
     for entry in result.results:
-        if (source := entry.points_from) and source.fastest_lap:
+        if entry.points_from:
             notes.append(f"{entry.driver}: {_points(entry, say)}.")
-        elif source and source.adjustment != "other":
-            notes.append(say(f"results.note.{source.adjustment}"))
+        elif entry.adjustment not in (None, "other"):
+            notes.append(say(f"results.note.{entry.adjustment}"))
     if result.charted and result.season < FIRST_LAPS_SEASON:
         notes.append(say("results.note.no_chart", season=FIRST_LAPS_SEASON))
     return Card(
@@ -97,6 +97,9 @@ def _win(result: Classification, event: str, say: Wording) -> str:
         names = [entry.driver for entry in winners]
         return say("results.shared_win", drivers=names, event=event, team=first.team)
     sentences = [_finish(first, event, say), _score(first, say)]
+    if first.points_from and (best := first.fastest_lap):
+        lap = say("results.on_lap", lap=best.lap) if best.lap else ""
+        sentences.append(say("results.that_lap", time=best.time, lap=lap))
     if podium := [entry.driver for entry in result.results if entry.position in (2, 3)]:
         sentences.append(say("results.podium", drivers=podium, count=len(podium)))
     return " ".join(sentences)
@@ -161,10 +164,9 @@ def _score(entry: Entry, say: Wording) -> str:
 
 def _points(entry: Entry, say: Wording) -> str:
     total = say("points.total", count=entry.points)
-    source = entry.points_from
-    if source and source.fastest_lap:
+    if source := entry.points_from:
         return say("points.with_lap", total=total, finish=source.finish, bonus=source.fastest_lap)
-    return say(f"points.{source.adjustment}", total=total) if source else total
+    return say(f"points.{entry.adjustment}", total=total) if entry.adjustment else total
 
 
 def _fastest_lap(result: Classification, say: Wording) -> str:

@@ -129,7 +129,9 @@ class ConstructorStandings(_Standings):
         limit: Limit = TOP,
         chart: WantsChart = False,
     ) -> Tally:
-        """The same for teams, from 1958."""
+        """Constructors' championship table (from 1958), champion, and a team's season points
+        (sprints included). Latest by default. `gap` is to the leader.
+        """
         return await self._tally(season, after_round, race, teams or (), position, limit, chart)
 
 

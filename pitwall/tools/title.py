@@ -22,7 +22,14 @@ from pitwall.f1.points import (
 )
 from pitwall.f1.title import Contender
 from pitwall.tools import title_view
-from pitwall.tools.championship import Stage, find_rows, find_stage, scorer, with_sprint
+from pitwall.tools.championship import (
+    Stage,
+    find_rows,
+    find_stage,
+    scorer,
+    stage_after,
+    with_sprint,
+)
 from pitwall.tools.standings_facts import AfterRace, AfterRound, StageFacts
 from pitwall.tools.title_facts import Chance, Clinch, Need, NextWeekend, Outlook, Supposed, WhatIf
 from pitwall.tools.tool import COMMA_LIST, TOP, Name, Season, Tool
@@ -160,8 +167,7 @@ class TitleOutlook(Tool[Outlook]):
         while fight.stage.sprint_of or fight.stage.race.round > 1:
             stage = fight.stage
             race = stage.race if stage.sprint_of else stage.calendar[stage.race.round - 2]
-            rows = (await self.data.standings(race, stage.championship)).rows
-            before = Stage(stage.championship, stage.calendar, race, rows)
+            before = await stage_after(self.data, stage.calendar, race, stage.championship)
             if not stage.sprint_of and stage.race.session("sprint"):
                 before = await with_sprint(self.data, before)
             earlier = await self._fight(before)

@@ -1,8 +1,10 @@
 """The lead and card of the title maths."""
 
+from collections.abc import Sequence
+
 from pitwall.cards.reply import Button, Card, Column, Table, ToolCall
 from pitwall.cards.wording import Wording
-from pitwall.tools.title_facts import Chance, Need, Outlook, WhatIf
+from pitwall.tools.title_facts import Chance, Need, Outlook, Supposed, WhatIf
 from pitwall.tools.views import DASH, table_names
 
 
@@ -23,7 +25,7 @@ def lead(result: Outlook, focus: str | None, say: Wording) -> str:
 
 def card(result: Outlook, say: Wording) -> Card:
     supposed = result.what_if.table if result.what_if else None
-    shown = supposed or result.contenders
+    shown: Sequence[Supposed | Chance] = supposed or result.contenders
     third = (
         [row.finish or DASH for row in supposed]
         if supposed

@@ -13,7 +13,7 @@ from pitwall.archive.race_data import Freshness, RaceData
 from pitwall.cards.charts.painter import Painter
 from pitwall.cards.reply import Button, Card, Reply, ToolCall
 from pitwall.cards.wording import Wording
-from pitwall.errors import BadArguments, PitWallError
+from pitwall.errors import BadArguments, NotPublished, PitWallError
 from pitwall.tools.tool import Tool, ToolResult
 
 log = logging.getLogger(__name__)
@@ -86,9 +86,12 @@ class Toolbox:
         """Build the cards of the calls that answered, and their lead unless one is given."""
         answered = {repr(run.json): run for run in runs if isinstance(run.outcome, ToolResult)}
         shown = [*answered.values()][-MAX_CARDS:]
+        freshness = await self._data.freshness()
         if lead is None:
             lead = " ".join(self.lead(run, say) for run in shown or runs[-1:])
-        freshness = await self._data.freshness()
+            if not shown and freshness.as_of and isinstance(runs[-1].outcome, NotPublished):
+                age = "source.age_unreachable" if freshness.unreachable else "source.age"
+                lead += " " + say(age, day=freshness.as_of)
         cards, rests_on = [], []
         for run in answered.values():
             assert isinstance(run.outcome, ToolResult)
@@ -172,7 +175,7 @@ def _trim(schema: dict[str, Any]) -> dict[str, Any]:
     options = [option for option in schema.get("anyOf", ()) if option.get("type") != "null"]
     if options:
         schema = options[0] | schema
-    kept = {
+    kept: dict[str, Any] = {
         key: schema[key] for key in ("type", "description", "enum", "required") if key in schema
     }
     if "items" in schema:
