@@ -9,7 +9,6 @@ from functools import partial
 from typing import Any, TypeVar
 
 import discord
-from aiolimiter import AsyncLimiter
 from discord.http import MultipartParameters, handle_message_parameters
 from discord.webhook.async_ import async_context
 
@@ -17,6 +16,7 @@ from bot.chat import CannotPost, DeliveryError, Gone, TryLater
 from bot.platforms.discord import limits
 from bot.platforms.discord.buttons import button_view
 from bot.platforms.discord.connection import FAILURES, Connection
+from bot.platforms.discord.pacer import Pacer
 from bot.platforms.discord.pages import Page
 from pitwall.cards.reply import Chart
 
@@ -29,7 +29,8 @@ _NO_ACCESS = 50001
 _CLOSED_DMS = 50007
 _TOKEN_SPENT = {10008, 10015, 10062, 50027}
 _THREAD_EXISTS = 160004
-_BURST = 5
+_SPARE = 2
+"""Requests a second left for those that discord.py makes by itself."""
 
 
 class Refused(CannotPost):
@@ -60,9 +61,7 @@ class Rest:
 
     def __init__(self, connection: Connection, share: float) -> None:
         self._connection = connection
-        # discord.py waits out the global limit only after breaking it.
-        rate = (limits.REQUESTS_A_SECOND - 2 * _BURST) * share
-        self._limiter = AsyncLimiter(_BURST, _BURST / rate)
+        self._pacer = Pacer(max(1, int((limits.REQUESTS_A_SECOND - _SPARE) * share)))
         self._typing: dict[int, asyncio.Task[None]] = {}
 
     async def send(self, channel: int, page: Page, nonce: str, reply: str | None = None) -> int:
@@ -99,7 +98,7 @@ class Rest:
 
     async def show_typing(self, channel: int) -> None:
         """Show the typing dots, unless that would take a turn from a message."""
-        if channel in self._typing or not self._limiter.has_capacity(_BURST - 1):
+        if channel in self._typing or self._pacer.is_busy:
             return
 
         async def type_once() -> None:
@@ -114,9 +113,9 @@ class Rest:
         await asyncio.wait([self._typing[channel]], timeout=0.5)
 
     async def call(self, request: Callable[[discord.http.HTTPClient], Awaitable[T]]) -> T:
-        await self._limiter.acquire()
-        # Cancelling discord.py while it waits out the global limit would block it for good.
-        return await asyncio.shield(self._attempt(lambda client: request(client.http)))
+        async with self._pacer.turn():
+            # Cancelling discord.py while it waits out the global limit would block it for good.
+            return await asyncio.shield(self._attempt(lambda client: request(client.http)))
 
     async def _respond(
         self, method: Callable[..., Awaitable[Any]], token: Token, page: Page, **options: Any
