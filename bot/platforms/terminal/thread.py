@@ -22,7 +22,7 @@ class Thread:
         if not question.text:
             return _refusal(Reply(say("answer.can_do")))
         if len(question.text) > self._longest_question:
-            return _refusal(Reply(say("desk.too_long", length=self._longest_question)))
+            return _refusal(Reply(say("desk.refusal.too_long", length=self._longest_question)))
         try:
             answer = await self._engineer.answer(question, history)
         except Exception:
