@@ -81,10 +81,10 @@ class JolpicaClient:
         url = offer.url
         if url.startswith(_JOLPICA):
             url = self._origin + url.removeprefix(_JOLPICA)
-        await self._requests.take_turn()
         digest, done = hashlib.sha256(), 0
         try:
             async with (
+                self._requests.turn(),
                 asyncio.timeout(_DOWNLOAD_SECONDS),
                 self._requests.http.stream(
                     "GET", url, headers=HEADERS, follow_redirects=True, timeout=_STALL_SECONDS

@@ -1,10 +1,9 @@
 """Asking Jolpica politely: within both its limits, and not at all while it is failing."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
-from contextlib import AbstractAsyncContextManager
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from datetime import datetime, timedelta
-from typing import Any
 
 import httpx
 from aiolimiter import AsyncLimiter
@@ -16,9 +15,8 @@ from pitwall.jolpica.allowance import BACKGROUND_LIMIT, HOURLY_LIMIT, Allowance,
 
 HEADERS = {"User-Agent": "pitwall-bot (an F1 bot for Slack and Discord)"}
 TIMEOUT_SECONDS = 5.0
-# Four a second, evenly spaced and with a margin. A bucket that held four would let eight through
-# in its first second, and Jolpica counts over a sliding one.
-SPACING_SECONDS = 0.26
+PER_SECOND = 4
+SPACING_SECONDS = 1 / PER_SECOND
 _ATTEMPTS = 3
 _FIRST_REST, _LONGEST_REST = timedelta(seconds=30), timedelta(minutes=15)
 _MAX_ANSWER_BYTES = 5_000_000
@@ -32,20 +30,40 @@ class _Passing(_Outage):
     """An outage that may be over in a moment."""
 
 
+class Pace:
+    """Hold requests to four a second as Jolpica counts them: on arrival, in a sliding second."""
+
+    def __init__(self) -> None:
+        # Evenly spaced: a bucket that held four would let eight through in its first second.
+        self._bucket = AsyncLimiter(1, SPACING_SECONDS)
+        # A request can arrive at any time before its answer, so it counts until a second after.
+        self._counted = asyncio.Semaphore(PER_SECOND)
+
+    @asynccontextmanager
+    async def turn(self) -> AsyncIterator[None]:
+        await self._counted.acquire()
+        try:
+            async with self._bucket:
+                yield
+        finally:
+            asyncio.get_running_loop().call_later(1, self._counted.release)
+
+    async def sleep(self, seconds: float) -> None:
+        await asyncio.sleep(seconds)
+
+
 class Requests:
     def __init__(
         self,
         http: httpx.AsyncClient,
         clock: Clock,
         allowance: Allowance,
-        limiter: AbstractAsyncContextManager[Any] | None = None,
-        sleep: Callable[[float], Awaitable[None]] = asyncio.sleep,
+        pace: Pace | None = None,
     ) -> None:
         self.http = http
         self._clock = clock
         self._allowance = allowance
-        self._limiter = limiter or AsyncLimiter(1, SPACING_SECONDS)
-        self._sleep = sleep
+        self._pace = pace or Pace()
         self._in_flight: dict[str, asyncio.Task[bytes | None]] = {}
         self._failure: tuple[datetime, timedelta, str] | None = None
 
@@ -60,14 +78,16 @@ class Requests:
             task.add_done_callback(lambda _: self._landed(url))
         return await asyncio.shield(self._in_flight[url])
 
-    async def take_turn(self, *, background: bool = False) -> None:
+    @asynccontextmanager
+    async def turn(self, *, background: bool = False) -> AsyncIterator[None]:
         """Wait until one more request may be sent."""
         self._refuse_while_resting()
         limit = BACKGROUND_LIMIT if background else HOURLY_LIMIT
         if not await self._allowance.take(self._clock.now(), limit):
             raise NotAsked("this hour's allowance of requests is used up")
-        async with self._limiter:
+        async with self._pace.turn():
             self._refuse_while_resting()
+            yield
 
     async def close(self) -> None:
         for task in self._in_flight.values():
@@ -81,7 +101,7 @@ class Requests:
             # A 429 carries no Retry-After. The two waits outlast the limit's one-second window.
             wait=wait_exponential(multiplier=0.5),
             stop=stop_after_attempt(1 if self._failure else _ATTEMPTS),
-            sleep=self._sleep,
+            sleep=self._pace.sleep,
             reraise=True,
         )
         try:
@@ -95,9 +115,8 @@ class Requests:
         return body
 
     async def _attempt(self, url: str, background: bool) -> bytes | None:
-        await self.take_turn(background=background)
         try:
-            async with asyncio.timeout(TIMEOUT_SECONDS):
+            async with self.turn(background=background), asyncio.timeout(TIMEOUT_SECONDS):
                 return await self._send(url)
         except (TimeoutError, httpx.TimeoutException) as error:
             raise _Outage("Jolpica did not answer in time") from error

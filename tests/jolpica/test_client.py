@@ -1,10 +1,10 @@
 import asyncio
 import json
 import socket
+import time
 
 import httpx
 import pytest
-from aiolimiter import AsyncLimiter
 
 from pitwall.archive.invented import INVENTED_NOW, invented_season
 from pitwall.errors import SourceUnavailable
@@ -145,18 +145,17 @@ async def test_a_damaged_count_starts_anew(allowance, tmp_path):
     assert [await allowance.take(INVENTED_NOW, 1) for _ in range(2)] == [True, False]
 
 
-async def test_one_bucket_lets_no_five_requests_into_a_second(allowance, monkeypatch):
-    admitted = []
-    has_capacity = AsyncLimiter.has_capacity
+async def test_no_five_requests_arrive_in_a_second_even_if_the_first_is_held_up(allowance):
+    sent, arrivals = [], []
 
-    def noting(limiter, amount=1):
-        now = asyncio.get_running_loop().time()
-        return has_capacity(limiter, amount) and not admitted.append(now)
+    async def network(request):
+        sent.append(request)
+        await asyncio.sleep(0.2 if len(sent) == 1 else 0)
+        arrivals.append(time.monotonic())
+        return httpx.Response(404)
 
-    monkeypatch.setattr(AsyncLimiter, "has_capacity", noting)
-    http = httpx.AsyncClient(transport=httpx.MockTransport(lambda _: httpx.Response(404)))
+    http = httpx.AsyncClient(transport=httpx.MockTransport(network))
     client = JolpicaClient(Requests(http, ManualClock(INVENTED_NOW), allowance), "http://127.0.0.1")
     await asyncio.gather(*map(client.calendar, range(2000, 2005)))
     await client.close()
-    assert len(admitted) >= 5
-    assert admitted[-1] - admitted[0] >= 1
+    assert arrivals[4] - arrivals[0] >= 1

@@ -168,9 +168,10 @@ class FakeJolpica:
     def client(self, allowance):
         """The real client, whose waits move the (manual) clock in place of taking time."""
         self._seconds = lambda: self.clock.now().timestamp()
-        waits = _ClockWaits(self.clock)
         http = httpx.AsyncClient(verify=False)  # loading certificates is slow, and this is HTTP
-        return JolpicaClient(Requests(http, self.clock, allowance, waits, waits.sleep), self.url)
+        return JolpicaClient(
+            Requests(http, self.clock, allowance, _ClockPace(self.clock)), self.url
+        )
 
     @asynccontextmanager
     async def archive(self, home):
@@ -250,18 +251,17 @@ def _key(race, topic):
     return race.season, race.name, topic
 
 
-class _ClockWaits:
+class _ClockPace:
     def __init__(self, clock):
         self._clock = clock
 
     async def sleep(self, seconds):
         self._clock.advance(seconds=seconds)
 
-    async def __aenter__(self):
+    @asynccontextmanager
+    async def turn(self):
         await self.sleep(SPACING_SECONDS)
-
-    async def __aexit__(self, *_):
-        pass
+        yield
 
 
 class _Handler(BaseHTTPRequestHandler):
