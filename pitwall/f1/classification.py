@@ -11,7 +11,7 @@ _LONGEST_GAP_MS = 15 * 60 * 1000
 def time_gaps(results: Sequence[Result]) -> list[int | None]:
     """Return each line's gap to the winner, where it has one.
 
-    The source also times lapped and retired cars, and some of its times are junk.
+    The source also times lapped cars, and some of its times are junk.
     """
     winner, previous = results[0], 0
     gaps: list[int | None] = []

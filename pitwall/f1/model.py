@@ -117,8 +117,7 @@ class Result:
     grid: int | None = None
     """0 is a start from the pit lane, or no start."""
     time_ms: int | None = None
-    """Elapsed time, as the source has it: also for some lapped and retired cars, and not always
-    sound. Compare laps before taking a gap."""
+    """Elapsed time, which some lapped cars have too: compare laps before taking a gap."""
     fastest_lap: FastestLap | None = None
 
     @property

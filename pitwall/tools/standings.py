@@ -150,5 +150,5 @@ def _row(standing: Standing, ranked: Sequence[Standing], asked: bool) -> Row:
         gap=tidy(ranked[0].points - standing.points) if trails else None,
         gap_to_place_above=tidy(above.points - standing.points) if above else None,
         excluded_from_championship=standing.excluded or None,
-        points_corrected_from="F1DB" if standing.corrected else None,
+        corrected_to_official_points=standing.corrected or None,
     )

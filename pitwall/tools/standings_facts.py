@@ -68,7 +68,7 @@ class Row(Who):
     gap: Number | None
     gap_to_place_above: Number | None
     excluded_from_championship: bool | None
-    points_corrected_from: str | None
+    corrected_to_official_points: bool | None
 
 
 class Tally(StageFacts):

@@ -51,7 +51,7 @@ def card(result: Tally, tool: str, say: Wording) -> Card:
     for row in result.standings:
         if row.excluded_from_championship:
             notes.append(say("standings.note.excluded", who=row.name))
-        if row.points_corrected_from:
+        if row.corrected_to_official_points:
             notes.append(say("standings.note.corrected", who=row.name))
     if result.caution:
         notes.append(say("standings.note.doubtful"))

@@ -69,7 +69,7 @@ async def test_rows_with_no_position_or_the_same_one_still_answer(invented_core,
 async def test_early_constructors_tables_carry_their_caution_and_corrections(real_core):
     shown = await text(real_core, "get_constructor_standings", season=1976)
     assert "with 83 points" in shown
-    assert "F1DB" in shown
+    assert "corrected to the official total" in shown
     assert "may differ from the official" in shown
     assert "may differ" not in await text(real_core, "get_constructor_standings", season=1979)
 
