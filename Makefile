@@ -43,12 +43,12 @@ eval: .venv-eval/installed
 	.venv-eval/bin/python -m evals.run $(ARGS)
 
 .venv/installed: pyproject.toml constraints.txt | .venv/bin/pip
-	@echo "Installing Pit Wall into .venv, which takes a minute or two..."
+	@echo "Installing Pit Wall into .venv, which can take a few minutes..."
 	@$(BIN)/python $(PIP) --constraint constraints.txt --editable .
 	@touch $@
 
 .venv/installed-dev: pyproject.toml constraints.txt | .venv/bin/pip
-	@echo "Installing Pit Wall and its test tools into .venv, which takes a minute or two..."
+	@echo "Installing Pit Wall and its test tools into .venv, which can take a few minutes..."
 	@$(BIN)/python $(PIP) --constraint constraints.txt --editable '.[dev]'
 	@touch .venv/installed $@
 
