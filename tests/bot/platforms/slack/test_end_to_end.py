@@ -9,7 +9,7 @@ import pytest
 from bot.app import serve
 from bot.settings import BotSettings
 from tests.support.shared import SUMMER_BREAK
-from tests.support.slack import DM
+from tests.support.slack import ADMIN, DM, FAN
 
 
 @pytest.fixture
@@ -99,3 +99,26 @@ async def test_the_next_race_is_in_each_readers_time_zone(slack, running):
         await slack.slash("next")
         answer = await slack.post_number(1)
     assert "<!date^1787490000^" in answer.shown
+
+
+async def test_an_admin_opens_a_spoiler_window_and_a_fan_reveals_the_result(slack, running):
+    async with running(now="2026-07-26T20:00:00Z"):
+        await slack.slash("settings spoilers 24", user=ADMIN)
+        await slack.post_number(1)
+        asked = await slack.mention("who won the last race?")
+        hidden = await slack.answer_in(asked.ts)
+        await slack.click(hidden, "Show only to me")
+        revealed = await slack.answer_in(asked.ts, 2)
+
+    assert revealed.only_for == FAN
+    assert revealed.text.split()[1] not in hidden.shown
+    assert slack.uploads == []
+
+
+async def test_subscribing_where_the_bot_cannot_post_says_how_to_mend_it(slack, running):
+    slack.outside.add("C2")
+    async with running():
+        await slack.slash("subscribe race", channel="C2", user=ADMIN)
+        refusal = await slack.post_number(1)
+    assert refusal.only_for == ADMIN
+    assert "/invite" in refusal.text
