@@ -21,7 +21,7 @@ from tests.support.slack import LoopbackSlack
 
 THREADS, CHANNELS, TURNS, SECONDS = 500, 50, 4, 20
 QUESTIONS = THREADS * TURNS
-DIRECT = (PLAIN, "driver standings", "when is the next race?", "race pace in the last race")
+DIRECT = (PLAIN, "driver standings", "when is the next race?", "pit stops in the last race")
 ACK_SECONDS, MEGABYTES, GROWTH = 3, 400, 1.05
 
 

@@ -21,7 +21,7 @@ from bot.store.queue import Claim, Lane
 log = logging.getLogger(__name__)
 
 _QUICK_LANE = 8
-_QUICK_SECONDS = 0.5
+_QUICK_SECONDS = 0.25
 """After this, a question that waits on Jolpica or a platform stops taking up the quick lane."""
 _POLL_SECONDS = 0.5
 """How soon work that another replica stored or gave back is noticed."""
@@ -93,27 +93,31 @@ class Worker:
 
     async def _claim(self, last: int | None) -> None:
         owner = self._lease.owner
-        room: dict[Lane, int] = {
-            "quick": _QUICK_LANE - len(self._lanes["quick"]),
-            "model": self._model_concurrency - len(self._lanes["model"] | self._lanes["suspect"]),
-        }
+        quick_room = _QUICK_LANE - len(self._lanes["quick"])
+        model_room = self._model_concurrency - len(self._lanes["model"] | self._lanes["suspect"])
+        suspect_room = int(model_room > 0 and not self._lanes["suspect"])
         sweep = time.monotonic() > self._next_sweep
         if sweep:
             self._next_sweep = time.monotonic() + _POLL_SECONDS
-        elif not any(room.values()):
+        elif not quick_room:
             return
-        in_hand = [claim.id for claim in self._jobs.values()]
-        may_take_suspect = room["model"] > 0 and not self._lanes["suspect"]
+        in_hand = [claim.id for claim in self._jobs.values()] if sweep else []
 
         def take(connection: Connection) -> list[Claim]:
-            claim = partial(queue.claim, connection, owner, platforms=self._platforms, last=last)
-            if not sweep:
-                return claim(room)
-            # A question dropped during an outage of the store would otherwise stay ours for ever.
-            queue.release(connection, owner, but=in_hand)
-            self._progress.queue_length = queue.length(connection)
-            suspects = claim({"suspect": int(may_take_suspect)})
-            return suspects + claim({**room, "model": room["model"] - len(suspects)})
+            claim = partial(queue.claim, connection, owner, self._platforms, last)
+            suspects = []
+            if sweep:
+                # A question dropped during an outage of the store would otherwise stay ours.
+                queue.release(connection, owner, but=in_hand)
+                self._progress.queue_length = queue.length(connection)
+                suspects = claim("suspect", suspect_room)
+            quick = claim("quick", quick_room)
+            # A model's turn takes many times the processor of a direct answer. While the quick
+            # lane has a backlog, the model's lane only trickles.
+            room = model_room - len(suspects)
+            if len(quick) == quick_room:
+                room = min(room, int(sweep))
+            return suspects + quick + claim("model", room)
 
         with suppress(StoreUnavailable):
             for claim in await self._store.transact(take, patience=0):

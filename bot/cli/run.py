@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import signal
+import sys
 from collections.abc import Mapping
 from contextlib import suppress
 
@@ -25,6 +26,9 @@ def run() -> None:
     environment = read_environment()
     settings = BotSettings.load(environment)
     logs.configure(settings, environment)
+    # SQLite's thread gives up the interpreter for every row. At the default 5 ms to win it back
+    # from a busy event loop, storing a burst would make acknowledgements late.
+    sys.setswitchinterval(0.0005)
     try:
         asyncio.run(_serve(settings, environment))
     except (SettingsError, PitWallError):

@@ -5,7 +5,7 @@ question of a thread can be claimed, which keeps a thread in order.
 """
 
 import json
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from dataclasses import dataclass
 from enum import IntEnum
 from typing import Any, Literal
@@ -104,21 +104,18 @@ _READY = {
 def claim(
     connection: Connection,
     owner: str,
-    room: Mapping[Lane, int],
     platforms: Collection[str],
-    last: int | None = None,
+    last: int | None,
+    lane: Lane,
+    room: int,
 ) -> list[Claim]:
-    """Take up to `room` questions from each lane, none of them later than `last`."""
+    """Take up to `room` questions from a lane, none of them later than `last`."""
     values = {"holder": owner, "platforms": [*platforms], "last": 2**62 if last is None else last}
-    rows = [
-        (lane, row)
-        for lane, count in room.items()
-        if count > 0
-        for row in connection.execute(_READY[lane], {**values, "room": count}).all()
-    ]
-    if rows:
-        connection.execute(_TAKE, {"claims": [row.id for _, row in rows], "owner": owner})
-    keys = {row.thread for _, row in rows if row.thread}
+    rows = connection.execute(_READY[lane], {**values, "room": room}).all() if room > 0 else []
+    if not rows:
+        return []
+    connection.execute(_TAKE, {"claims": [row.id for row in rows], "owner": owner})
+    keys = {row.thread for row in rows if row.thread}
     # In this order, a thread that is opened between the two reads is not missed.
     opening_in = {row[1:] for row in connection.execute(_OPENINGS).all()} if keys else set()
     histories = threads.histories(connection, keys)
@@ -136,7 +133,7 @@ def claim(
             may_follow_opening=histories.get(row.thread) == []
             and (row.platform, row.workspace, row.channel) in opening_in,
         )
-        for lane, row in sorted(rows, key=lambda pair: pair[1].id)
+        for row in rows
     ]
 
 
