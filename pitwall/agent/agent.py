@@ -7,23 +7,24 @@ from google.adk.models import BaseLlm
 from pitwall.agent.callbacks import ModelCallbacks
 from pitwall.agent.ledger import ledger_of
 from pitwall.agent.prompt import instruction
+from pitwall.agent.reviewer import Reviewer
 from pitwall.agent.tools import DataTool, report_expected_error
-from pitwall.archive.race_data import RaceData
 from pitwall.clock import Clock
 from pitwall.settings import Settings
+from pitwall.tools.lookup import Lookup
 from pitwall.tools.toolbox import Toolbox
 
 AGENT_NAME = "pit_wall"
 
 
 def build_agent(
-    settings: Settings, model: BaseLlm, toolbox: Toolbox, data: RaceData, clock: Clock
+    settings: Settings, model: BaseLlm, toolbox: Toolbox, lookup: Lookup, clock: Clock
 ) -> LlmAgent:
     # Callable, because ADK reads braces in a plain instruction as state keys.
     def instruct(context: ReadonlyContext) -> str:
         return instruction(clock.now(), ledger_of(context).question)
 
-    callbacks = ModelCallbacks(settings, model)
+    callbacks = ModelCallbacks(settings, model, Reviewer(toolbox, lookup, clock))
     return LlmAgent(
         name=AGENT_NAME,
         model=model,

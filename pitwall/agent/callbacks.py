@@ -17,24 +17,26 @@ from google.genai import types
 from pitwall.agent.ledger import ledger_of
 from pitwall.agent.models import OPENAI_PREFIX, explain, number_calls
 from pitwall.agent.plain_text import plain_text
+from pitwall.agent.reviewer import REVIEW, Reviewer
 from pitwall.settings import Settings
 from pitwall.turns import ModelFailure
 
 log = logging.getLogger(__name__)
 
 MODEL_CALLS = "temp:model_calls"
-REVIEW = "review_draft"
 RETRY_PAUSE_SECONDS = 0.4
 MAX_PARALLEL_CALLS = 8
 MAX_LEAD_LENGTH = 1500
+MAX_PROBLEMS_TOLD = 6
 
 _BLOCKS = {"SAFETY", "RECITATION", "BLOCKLIST", "PROHIBITED_CONTENT", "SPII", "JAILBREAK"}
 
 
 class ModelCallbacks:
-    def __init__(self, settings: Settings, model: BaseLlm) -> None:
+    def __init__(self, settings: Settings, model: BaseLlm, reviewer: Reviewer) -> None:
         self._settings = settings
         self._model = model
+        self._reviewer = reviewer
         self._review = _Review(name=REVIEW, description="")
 
     def spend_budget(
@@ -98,8 +100,18 @@ class ModelCallbacks:
         return _give_up(callback_context, "bad_reply")
 
     async def _check(self, context: CallbackContext, draft: str) -> LlmResponse:
-        ledger_of(context).lead = draft
-        return _say(draft)
+        ledger = ledger_of(context)
+        problems = await self._reviewer.problems(draft, context.session.events)
+        if not problems:
+            ledger.lead = draft
+            ledger.check = "retried" if ledger.check else "passed"
+            return _say(draft)
+        log.info("The fact check stopped a draft with %d unsupported claims", len(problems))
+        log.debug("Stopped draft %r: %s", draft, problems)
+        ledger.check = "replaced"
+        if self._may_retry(context, "facts"):
+            return _send_back(draft, f"Unsupported: {'; '.join(problems[:MAX_PROBLEMS_TOLD])}.")
+        return _say(self._reviewer.lead_by_code(ledger.runs.values()))
 
     def _has_budget(self, context: CallbackContext) -> bool:
         asked = ledger_of(context).max_calls

@@ -29,7 +29,7 @@ class AgentDrafter:
         self, settings: Settings, toolbox: Toolbox, lookup: Lookup, data: RaceData, clock: Clock
     ) -> None:
         self._model = connect(settings)
-        self._agent = build_agent(settings, self._model, toolbox, data, clock)
+        self._agent = build_agent(settings, self._model, toolbox, lookup, clock)
         self._backstop = settings.backstop
 
     async def draft(self, question: Question, history: Sequence[Turn], max_calls: int) -> Draft:

@@ -9,8 +9,8 @@ from google.adk.utils.content_utils import SKIP_THOUGHT_SIGNATURE_VALIDATOR
 from google.genai import types
 
 from pitwall.agent.agent import AGENT_NAME
-from pitwall.agent.callbacks import REVIEW
 from pitwall.agent.prompt import message
+from pitwall.agent.reviewer import REVIEW
 from pitwall.turns import HISTORY_TURNS, Turn
 
 

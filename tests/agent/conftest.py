@@ -11,6 +11,7 @@ from pitwall.clock import Clock
 from pitwall.errors import BadArguments
 from pitwall.f1.model import Career, Driver, Roster, Team
 from pitwall.settings import Settings
+from pitwall.tools.lookup import Lookup
 from pitwall.tools.tool import Season, Tool, ToolResult
 from pitwall.tools.toolbox import Toolbox
 from tests.support.gemini import GeminiServer
@@ -19,10 +20,9 @@ from tests.support.gemini import GeminiServer
 class Winner(ToolResult):
     season: int
     day: date = date(2024, 11, 3)
-    driver_id: str = "max_verstappen"
-    driver: str = "Max Verstappen"
-    position: int = 1
-    points: int = 26
+    results: tuple[dict, ...] = (
+        {"driver": "Max Verstappen", "position": 1, "status": "Finished", "points": 26},
+    )
 
 
 class WinnerTool(Tool[Winner]):
@@ -45,7 +45,7 @@ class WinnerTool(Tool[Winner]):
         return Winner(season=season)
 
     def lead(self, result, focus, say):
-        return f"{result.driver} won."
+        return "Written by code."
 
     def card(self, result, say):
         raise NotImplementedError
@@ -82,8 +82,9 @@ async def make_drafter(gemini, monkeypatch):
     def make(**variables):
         settings = Settings.load({**gemini.environment, **variables})
         data, clock = SmallData(), Clock(datetime(2026, 7, 28, 12, tzinfo=UTC))
-        toolbox = Toolbox([WinnerTool(data, None, clock)], data, None)
-        made.append(AgentDrafter(settings, toolbox, None, data, clock))
+        lookup = Lookup(data, clock)
+        toolbox = Toolbox([WinnerTool(data, lookup, clock)], data, None)
+        made.append(AgentDrafter(settings, toolbox, lookup, data, clock))
         return made[-1]
 
     yield make

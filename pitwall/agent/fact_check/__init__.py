@@ -1,0 +1,1 @@
+"""Check a model's draft against the tool results, with no second model."""

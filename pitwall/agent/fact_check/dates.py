@@ -1,0 +1,51 @@
+"""Read days, dates and times of day, and the session that each is given to."""
+
+from pitwall.agent.fact_check.claims import Claim, Reading
+from pitwall.agent.fact_check.numerals import Numeral
+from pitwall.agent.fact_check.sentence import Sentence, Token
+from pitwall.agent.fact_check.series import series_of, unit_of
+
+_SESSIONS = ("sprint_qualifying", "sprint", "qualifying", "practice", "race")
+
+
+def date_claim(token: Token, reading: Reading) -> Claim | None:
+    found = _read(token, reading.sentence)
+    if found is None:
+        return None
+    kind, value = found
+    session = _session(token, reading)
+    about = frozenset({session} if session else ())
+    number = Numeral((value,), "cardinal")
+    return reading.claim(token, kind, number=number, about=about, owners=(), is_named=False)
+
+
+def _read(token: Token, sentence: Sentence) -> tuple[str, float] | None:
+    for kind in ("weekday", "month"):
+        if nth := token.nth(kind):
+            return kind, nth
+    if token.value is None:
+        return None
+    if token.form == "clock":
+        return "clock", token.value
+    if token.form not in ("cardinal", "ordinal") or unit_of(token, sentence):
+        return None
+    series = series_of(token, sentence)
+    before = sentence.before(series[0], "article", "days")
+    if month := sentence.after(series[-1], "of").nth("month") or before.nth("month"):
+        return "date", month * 100 + token.value
+    return ("day", token.value) if before.nth("weekday") else None
+
+
+def _session(token: Token, reading: Reading) -> str | None:
+    tokens = reading.sentence.tokens
+    named = [word for word in tokens if word.has(*_SESSIONS) and "weekend" not in word.word]
+    # "Qualifying for the Dutch GP" is about qualifying, and "the Dutch GP" alone about the race.
+    sessions = [word for word in named if not word.has("gp")]
+    days = sum(bool(word.nth("weekday")) for word in tokens)
+    if not sessions:
+        is_whole_weekend = days > 1 or reading.tags & {"weekend", "dash", "from"}
+        return "race" if named and not is_whole_weekend else None
+    near = [word for word in sessions if word.clause == token.clause] or sessions
+    earlier = [word for word in near if word.index < token.index]
+    session = next(filter((earlier[-1] if earlier else near[0]).has, _SESSIONS))
+    return None if session == "race" and reading.tags & {"weekend", "dash"} else session

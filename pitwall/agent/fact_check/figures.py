@@ -1,0 +1,158 @@
+"""Turn each figure in a sentence into a claim: what it counts, and whose it is."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from pitwall.agent.fact_check.amounts import amount_kinds, is_distance, is_gap
+from pitwall.agent.fact_check.claims import Claim, Reading
+from pitwall.agent.fact_check.dates import date_claim
+from pitwall.agent.fact_check.numerals import Numeral
+from pitwall.agent.fact_check.ranks import rank_kinds
+from pitwall.agent.fact_check.sentence import Sentence, Token, any_has
+from pitwall.agent.fact_check.series import UNITS, score_of, series_of, unit_of
+
+_GAPS = {kind: f"{kind}_gap" for kind in ("points", "laps", "time", "places", "wins", "podiums")}
+# If one of these words is in a figure's clause, the fact must be about the nearest of them.
+_QUALIFIERS = {
+    "time": ("fastest_lap", "median", "q1", "q2", "q3"),
+    "lap": ("fastest_lap", "red_flag", "neutral", "stops"),
+    "laps": ("clean", "green", "neutral"),
+    "places": ("gain", "lose"),
+}
+_NUMBERED = {"lap", "round", "year", "date", "day", "clock", "grid"}
+
+
+def figure_claims(reading: Reading) -> Iterator[Claim]:
+    claims: dict[Token, Claim] = {}
+    for token in reading.sentence.tokens:
+        if claim := date_claim(token, reading) or _figure(token, reading, [*claims.values()]):
+            claims[token] = claim
+    for token, claim in claims.items():
+        if "points" in claim.kinds and _is_a_part(token, claims, reading):
+            claims[token] = claim = replace(claim, tags=claim.tags | {"a part"})
+        score = None if claim.kinds <= _NUMBERED else score_of(token, reading.sentence)
+        yield _one_side(token, claim, score, reading) if score else _dealt(token, claims)
+
+
+def _figure(token: Token, reading: Reading, earlier: Sequence[Claim]) -> Claim | None:
+    sentence, number = reading.sentence, token.number
+    if number is None:
+        return None
+    unit = unit_of(token, sentence)
+    if token.form == "year" and not (unit and unit.has("points") and unit.is_plural):
+        return reading.claim(token, "year", number=number, years=frozenset(), places=frozenset())
+    if sentence.before(token).has("top") or (token.is_amount and sentence.after(token).has("top")):
+        opener = sentence.before(sentence.before(token), "article")
+        is_placing = opener.has("in", "not", "finish") and not reading.tags & {
+            "worth",
+            "fastest_lap",
+        }
+        return reading.claim(token, "top", number=number) if is_placing else None
+    kinds = (rank_kinds if token.form == "ordinal" else amount_kinds)(token, reading, earlier)
+    if not kinds:
+        return None
+    rough = sentence.before(token, "article").has("hedge")
+    if unit and unit.has("tenths"):
+        number, rough = Numeral((number.values[0] / 10,), "decimal", step=0.1), True
+    claim = reading.claim(token, *kinds, number=number, rough=rough)
+    if _is_the_whole(token, sentence):
+        whole = claim.kinds | {"races", "entrants", "starts", "laps"}
+        return replace(claim, kinds=whole, owners=(), is_named=False)
+    claim = replace(claim, about=_about(token, claim, sentence))
+    may_be_gap = token.is_amount and not claim.about & {"left", "gain", "lose"}
+    if may_be_gap and ("time_gap" in kinds or is_gap(token, sentence)):
+        return _as_gap(token, claim, reading)
+    return claim
+
+
+def _is_the_whole(token: Token, sentence: Sentence) -> bool:
+    """Notice the 70 of "55 of the 70 laps"."""
+    joint = sentence.before(token, "article")
+    part = sentence.before(joint, "laps", "races", "rounds", "wins")
+    return token.form == "cardinal" and joint.has("of") and part.form in ("cardinal", "ordinal")
+
+
+def _is_a_part(token: Token, claims: Mapping[Token, Claim], reading: Reading) -> bool:
+    """Notice the 25 of "25 for the win" and "25 plus one", which is not what he scored in all."""
+    sentence, claim = reading.sentence, claims[token]
+    after = sentence.after(token, "points")
+    reason = sentence.after(after, "article", "own")
+    is_priced = after.has("for", "by", "from", "of") and (
+        reason.has("win", "finish", "position") or reason.form == "ordinal"
+    )
+    is_rule = "worth" in claim.near or ("wins" in claim.near and "name" not in claim.near)
+    summed = sum("points" in other.kinds for other in claims.values()) > 1
+    return is_priced or is_rule or after.has("plus") or (summed and "fastest_lap" in reading.tags)
+
+
+def _about(token: Token, claim: Claim, sentence: Sentence) -> frozenset[str]:
+    kind = "time" if "time" in claim.kinds else min(claim.kinds) if len(claim.kinds) == 1 else ""
+    qualifiers = _QUALIFIERS.get(kind, ())
+    cues = [
+        word for word in sentence.clause(series_of(token, sentence)[0]) if word.has(*qualifiers)
+    ]
+    if kind == "laps":
+        cues = [word for word in cues if abs(word.index - token.index) <= 3]
+    about = set()
+    if cues:
+        nearest = min(cues, key=lambda word: abs(word.index - token.index + 0.25))
+        about.add(next(filter(nearest.has, qualifiers)))
+    after = sentence.after(unit_of(token, sentence) or token, "plain", "copula")
+    if any_has([sentence.before(token, "plain"), after], "left") and "days" not in claim.kinds:
+        about.add("left")
+    return frozenset(about)
+
+
+def _as_gap(token: Token, claim: Claim, reading: Reading) -> Claim:
+    kinds = {_GAPS[kind] for kind in claim.kinds & _GAPS.keys()} | (claim.kinds & {"time_gap"})
+    if not kinds:
+        return claim
+    sentence, owners = reading.sentence, reading.owners
+    named = [party for mention in owners.in_clause(token) for party in mention.parties]
+    subject = owners.subject(token)
+    if len(named) == 2 and not (len(subject) == 1 and subject[0] in named):
+        subject = named[:1]  # "the gap between Verstappen and Norris"
+    rivals = [party for party in named if not any(party <= owner for owner in subject)]
+    after = sentence.after(token, *UNITS, "plain")
+    trails = is_distance(token, sentence) or (after.has("behind") and not rivals)
+    return replace(
+        claim,
+        kinds=frozenset(kinds),
+        owners=tuple(subject),
+        rival=frozenset().union(*rivals),
+        about=frozenset({"behind"} if trails else ()),
+    )
+
+
+def _dealt(token: Token, claims: Mapping[Token, Claim]) -> Claim:
+    """Deal figures to names in order: "Ocon and Gasly were 2nd and 3rd"."""
+    claim = claims[token]
+    alike = [t for t, c in claims.items() if c.owners == claim.owners and c.kinds & claim.kinds]
+    if len(claim.owners) < 2 or len(alike) < 2:
+        return claim
+    if len(alike) == len(claim.owners):
+        return replace(claim, owners=(claim.owners[alike.index(token)],))
+    return replace(claim, owners=(frozenset().union(*claim.owners),))
+
+
+def _one_side(token: Token, claim: Claim, score: tuple[Token, Token], reading: Reading) -> Claim:
+    """Give the first half of "19-5" to the subject, and the second to the other name."""
+    owners = reading.owners
+    subject = owners.subject(score[0])
+    if "duel" in claim.kinds and "qualifying" in claim.near:
+        claim = replace(claim, about=frozenset({"qualifying"}))
+    if len(subject) == 2:
+        return replace(claim, owners=(subject[score.index(token)],))
+    everyone = frozenset().union(*(mention.anyone for mention in owners.mentions))
+    # "Lost 19-5" and "lost 5-19" mean the same.
+    if not subject or any_has(reading.sentence.tokens, "behind", "lose"):
+        return replace(claim, owners=(everyone,) if len(owners.mentions) > 1 else ())
+    if token is score[0]:
+        objects = [m for m in owners.mentions if m.is_object]
+        rivals = frozenset().union(*(m.anyone for m in objects))
+        return replace(claim, owners=(subject[0] - rivals or subject[0],))
+    introduced = owners.introduced_by(token)
+    leaders = [m for m in owners.mentions if not m.is_object and m.first.index < token.index]
+    first = leaders[-1].anyone if leaders else subject[0]
+    others = introduced.anyone if introduced and introduced.anyone != first else everyone - first
+    return replace(claim, owners=(others,) if others else (), is_named=bool(others))

@@ -1,0 +1,125 @@
+"""The names in a sentence: which stand together, which are objects, and whose team is whose."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from pitwall.agent.fact_check.cast import Party, is_team
+from pitwall.agent.fact_check.sentence import Sentence, Token, any_has
+
+RELATIONS = ("ahead", "behind", "followed")
+LINKS = ("of", "for", "to", "by", "with", "copula", "colon")
+UNITS = ("points", "position", "seconds", "wins", "laps", "podiums", "poles", "titles", "stops")
+# What may stand between a word and the name that it introduces: "ahead of his teammate Norris".
+EPITHETS = ("article", "own", "placed", "badge", "both", "epithet")
+_VERBS = ("win", "finish", "grid", "score", "lead", "retired", "qualifying", "stops", "copula")
+
+
+@dataclass(eq=False)
+class Mention:
+    """A name, or several joined by "and"."""
+
+    parties: list[Party]
+    first: Token
+    last: Token
+    is_object: bool
+
+    @property
+    def anyone(self) -> Party:
+        return frozenset().union(*self.parties)
+
+
+def find_memberships(sentence: Sentence) -> list[tuple[Token, Token]]:
+    """Pair drivers with teams. A paired team is tagged as a badge, and owns nothing itself."""
+    drivers = [token for token in sentence.tokens if token.who and not is_team(token.who)]
+    teams = [token for token in sentence.tokens if token.who and is_team(token.who)]
+    pairs = [(driver, team) for team in teams if (driver := _driver_of(team, drivers, sentence))]
+    for _, team in pairs:
+        team.tags = {"badge"}
+    return pairs
+
+
+def find_mentions(sentence: Sentence) -> list[Mention]:
+    """Group the names. A group's commas and "and" stop dividing the sentence into clauses."""
+    for token in sentence.tokens:
+        if _is_epithet(token, sentence):
+            token.tags.add("epithet")
+    mentions = []
+    names = [token for token in sentence.tokens if token.has("name")]
+    while names:
+        group = _group(names, sentence)
+        first, last, names = group[0], group[-1], names[len(group) :]
+        joined = range(first.clause, last.clause + 1)
+        for token in sentence.tokens:
+            token.clause = joined[0] if token.clause in joined else token.clause
+        parties = [name.who for name in group]
+        mentions.append(Mention(parties, first, last, _is_object(first, sentence)))
+    return mentions
+
+
+def _driver_of(team: Token, drivers: Sequence[Token], sentence: Sentence) -> Token | None:
+    following = sentence.after(team, "own", "placed", "of")
+    if following in drivers:
+        return following  # "Red Bull's Verstappen"
+    preceding = sentence.before(team, "open", "comma", "article", "in", "for", "of", "with")
+    is_aside = sentence.after(team).has("comma", "close", "edge")
+    if preceding in drivers and (is_aside or not sentence.before(team, "article").has("comma")):
+        return preceding  # "Verstappen (Red Bull)"
+    near = [
+        driver
+        for driver in sorted(
+            drivers, key=lambda d: (d.index > team.index, abs(d.index - team.index))
+        )
+        if driver.clause == team.clause
+        and not any_has(sentence.between(driver, team), "object", *RELATIONS)
+    ]
+    if near or not sentence.before(team, "article", "own").has("for", "in", "with", "open"):
+        return near[0] if near else None
+    earlier = [driver for driver in drivers if driver.index < team.index]
+    return earlier[-1] if earlier else next(iter(drivers), None)
+
+
+def _is_epithet(token: Token, sentence: Sentence) -> bool:
+    """Notice "behind the winner" and "ahead of second-placed Ocon"."""
+    is_rank = token.form == "ordinal" and sentence.after(token).has("placed")
+    opener = sentence.before(token, "article")
+    is_distance = opener.has("of", "to") and sentence.before(opener, *UNITS, "gap").is_amount
+    return (token.has("person") or is_rank) and (opener.has("object", *RELATIONS) or is_distance)
+
+
+def _is_object(name: Token, sentence: Sentence) -> bool:
+    marker = sentence.before(name, *EPITHETS)
+    if marker.has("object", "not", "leads", *RELATIONS):
+        return True
+    if marker.has("to") and sentence.before(marker).has("gap", "ahead", "behind"):
+        return True  # "the gap to Norris", "aventaja a Norris"
+    figure = sentence.before(marker, *UNITS)
+    if marker.has("versus") and figure.is_amount:
+        return True  # "393 to Norris's 331"
+    # "393 against 331 for Norris", "a 62 puntos de Verstappen"
+    return marker.has(*LINKS) and figure.is_amount and sentence.before(figure).has("versus")
+
+
+def _group(names: Sequence[Token], sentence: Sentence) -> Sequence[Token]:
+    """Return the names in "A, B and C", or else the first alone."""
+    for count, (name, following) in enumerate(pairwise(names), start=2):
+        joints = [
+            token
+            for token in sentence.between(name, following)
+            if not token.has("open", "close", "of", "in", *EPITHETS)
+        ]
+        if not joints or not all(token.has("comma", "and", "or") for token in joints):
+            break
+        if joints[-1].has("comma"):
+            continue
+        # In "won by Verstappen and Ocon was second", the last name starts a clause of its own.
+        opening = sentence.leading_to(names[0])
+        said_before = any(
+            token.has(*_VERBS, *RELATIONS) or token.form not in (None, "year") for token in opening
+        )
+        next_word = sentence.after(following, "badge")
+        said_after = next_word.has(*_VERBS) or not next_word.tags
+        if said_before and said_after and not any_has(opening, "gap"):
+            break
+        return names[:count]
+    return names[:1]

@@ -1,0 +1,51 @@
+"""Choose between the senses of a word by its neighbours."""
+
+from pitwall.agent.fact_check.sentence import BREAKS, Sentence, Token
+
+_MONTHS_THAT_ARE_WORDS = ("may", "mar", "march", "marco", "jan")
+_AFTER_AN_ARTICLE = ("points", "stops", "seconds", "places")
+_AFTER_ONE = (*_AFTER_AN_ARTICLE, "wins", "laps", "podiums", "poles", "titles", "races", "sprints")
+
+
+def settle(sentence: Sentence) -> None:
+    for token in sentence.tokens:
+        before, after = sentence.before(token), sentence.after(token)
+        if token.has("seconds"):
+            _second(token, before)
+        if token.word in ("one", "um", "uma", "un", "una"):
+            counts = _AFTER_AN_ARTICLE if token.has("article") else (*_AFTER_ONE, "for", "times")
+            if not after.has(*counts) or (after.has("seconds") and token.has("article")):
+                token.number = None
+        if token.word == "se" and not (before.has("edge", *BREAKS) or after.has("name", "pronoun")):
+            token.tags.discard("if")  # the reflexive
+        dated = sentence.before(token, "of").number or after.number or before.has("in")
+        if token.word in _MONTHS_THAT_ARE_WORDS and not (dated or token.who):
+            token.tags = {"modal"} if token.word == "may" else set()
+        if token.has("place"):
+            _place(token, sentence)
+
+
+def _second(token: Token, before: Token) -> None:
+    """Tell the unit from the ordinal, and from the s of "Norris's"."""
+    if before.is_amount and token.word != "s" and before.value != 1 and token.number:
+        before_is_a_gap = before.form != "cardinal"
+        token.tags, token.number = ({"seconds"}, None) if before_is_a_gap else (set(), token.number)
+    elif before.is_amount:
+        token.tags, token.number = {"seconds"}, None
+    elif not token.is_plural:
+        token.tags.discard("seconds")
+
+
+def _place(token: Token, sentence: Sentence) -> None:
+    """Keep "in Brazil" and "the Dutch GP"; drop "the Dutch driver" and "Melbourne time"."""
+    before, after = sentence.before(token), sentence.after(token)
+    opener = sentence.before(token, "article")
+    if opener.form == "year":
+        opener = sentence.before(opener, "article")
+    owner = sentence.before(token, "of", "article")
+    located = opener.has("in", "later", "win") or owner.has("race", "sprint")
+    named = after.has("race", "sprint", "qualifying") or after.form == "year"
+    if after.has("time_zone") or before.has("time_zone") or not (located or named):
+        token.tags = {"plain"}
+    elif after.has("gp") or owner.has("gp"):
+        token.word += " gp"

@@ -1,0 +1,114 @@
+"""Split a text into sentences of tagged words, figures and names."""
+
+import calendar
+import re
+import unicodedata
+from collections.abc import Iterator
+
+from pitwall.agent.fact_check import numerals
+from pitwall.agent.fact_check.cast import Cast
+from pitwall.agent.fact_check.senses import settle
+from pitwall.agent.fact_check.sentence import BREAKS, Sentence, Token
+from pitwall.agent.fact_check.vocabulary import Vocabulary, likeliest_language, vocabulary
+from pitwall.f1.names.index import fold
+
+_LONGEST_PHRASE = 6
+_LEXEME = re.compile(
+    rf"{numerals.PATTERN} | [^\W\d_][^\W_]* | (?P<mark>[,;:()?]|(?<=\d)-(?=\d))",
+    re.VERBOSE | re.IGNORECASE,
+)
+_SENTENCE_END = re.compile(r"(?<!\b[A-Z]\.)(?<!\b[JS]r\.)(?<!\bvs\.)(?<=[.!?…])\s+|\n")
+_MARKS = {",": "comma", ";": "but", ":": "colon", "(": "open", ")": "close", "-": "dash", "?": "?"}
+# Without its accent, each of these is another common word.
+_ACCENTED = {"é": "foi", "él": "ellos", "sí": "ya", "marcó": "anoto"}
+_REWRITES = [
+    (r"[’‘′]", "'"),
+    (r"(?<=\d) ?[–—-] ?(?=\d+(?![\d.,:]*\d*[.,:]\d))|[‑–](?=\w)", "-"),
+    (r"\s[-–—|·•/]+\s|—", ", "),
+    (r"\bwon't\b", "will not"),
+    (r"(?<=\d) ?\+ ?(?=\d\b(?![.,:]\d))", " plus "),
+    (r"½", ".5"),
+    (r"\b(an?|Alpine|McLaren|Ferrari|Mercedes|Bull) 1-2\b", r"\1 one-two"),
+    (r"(?m)^(\d\d?)[.)] ", r"P\1 "),
+    (r"\bR(\d\d?)\b", r"round \1"),
+    (r"\bL(\d\d?)\b", r"lap \1"),
+    (r"(?<=\d)x(?=\d)", "-"),
+    (r"\b(\d\d)(\d\d)-([2-9]\d|1[3-9])\b(?!-)", r"\1\2-\1\3"),
+    (r"\b(?:UTC|GMT) ?[+-]\d\d?\b", "UTC"),
+    (r"(\d+) (?:hours?|horas?),? (\d+)(?= min)", r"\1:\2"),
+    (r"(\d+) minut(?:e|o)s?,? (?:and |e |y )?(\d\d[.,]\d+)", r"\1:\2"),
+]
+_DATES = (
+    r"\b(?P<year>\d{4})-(?P<month>0[1-9]|1[0-2])-(?P<day>\d\d)\b",
+    r"\b(?P<day>\d\d?)/(?P<month>0[1-9]|1[0-2])(?:/(?P<year>\d{4}))?\b",
+)
+
+
+def read(text: str, cast: Cast, language: str | None = None) -> list[Sentence]:
+    text = _rewrite(text)
+    words = vocabulary(language or likeliest_language(fold(text).split()))
+    parts = [part.strip() for part in _SENTENCE_END.split(text)]
+    return [_sentence(part, words, cast) for part in parts if part]
+
+
+def _rewrite(text: str) -> str:
+    text = unicodedata.normalize("NFC", text)
+    for pattern in _DATES:
+        text = re.sub(pattern, _date_in_words, text)
+    for pattern, replacement in _REWRITES:
+        text = re.sub(pattern, replacement, text)
+    return text
+
+
+def _date_in_words(match: re.Match[str]) -> str:
+    return f"{match['day']} {calendar.month_name[int(match['month'])]} {match['year'] or ''}"
+
+
+def _sentence(text: str, words: Vocabulary, cast: Cast) -> Sentence:
+    lexemes = [*_lexemes(text)]
+    tokens: list[Token] = []
+    clause = start = 0
+    while start < len(lexemes):
+        token, length = _longest(lexemes[start : start + _LONGEST_PHRASE], words, cast, not start)
+        clause += token.has(*BREAKS)
+        token.index, token.clause = len(tokens), clause
+        tokens.append(token)
+        start += length
+    sentence = Sentence(text, tokens)
+    settle(sentence)
+    return sentence
+
+
+def _lexemes(text: str) -> Iterator[Token]:
+    for match in _LEXEME.finditer(text):
+        written = match[0]
+        if match["mark"]:
+            yield Token(written, written, {_MARKS[written]})
+        else:
+            word = _ACCENTED.get(written.lower()) or fold(written)
+            yield Token(written, word, number=numerals.read_digits(match))
+
+
+def _longest(ahead: list[Token], words: Vocabulary, cast: Cast, first: bool) -> tuple[Token, int]:
+    """Read the longest phrase, name or number that the lexemes start with."""
+    spelled = numerals.read_words([lexeme.word for lexeme in ahead], words.numbers)
+    for length in range(len(ahead), 0, -1):
+        span = ahead[:length]
+        if any(lexeme.tags for lexeme in span):
+            continue
+        word = " ".join(lexeme.word for lexeme in span)
+        written = " ".join(lexeme.written for lexeme in span)
+        tags = set(words.phrases.get(word, ()))
+        who = cast.named(word, written, first)
+        capital = not written[0].islower()
+        if who & cast.present and (capital or not (tags or spelled or len(word) < 5)):
+            return Token(written, word, {"name"}, who=who), length
+        if spelled and spelled[1] == length:
+            return Token(written, word, tags, spelled[0]), length
+        if tags:
+            return Token(written, word, tags), length
+        if capital and cast.is_place(word.split()) and not (length == 1 and span[0].number):
+            return Token(written, word, {"place"}), length
+        if who - cast.present:
+            return Token(written, word, {"name"}, who=who), length
+    return ahead[0], 1

@@ -1,0 +1,93 @@
+"""Decide whether the evidence supports one claim."""
+
+from pitwall.agent.fact_check import tables
+from pitwall.agent.fact_check.cast import Party
+from pitwall.agent.fact_check.claims import Claim
+from pitwall.agent.fact_check.evidence import Evidence
+from pitwall.agent.fact_check.matching import SUPPOSING, is_at, matching
+
+_ALSO_PROVED_BY = {
+    "unfinished": {"retired", "disqualified", "did_not_start"},
+    "own_lap": {"fastest_lap"},
+    "pole": {"qualified_first"},
+    "started_first": {"pole"},
+}
+
+
+def supported(claim: Claim, evidence: Evidence) -> bool:
+    """Say whether the claim, taken as stated, holds for each of its owners."""
+    holds = _figure_holds if claim.number else _statement_holds
+    return all(holds(claim, owner, evidence) for owner in claim.owners or (frozenset(),))
+
+
+def _figure_holds(claim: Claim, owner: Party, evidence: Evidence) -> bool:
+    assert claim.number
+    kinds, nth = claim.kinds, claim.number.values[0]
+
+    def values(*wanted: str) -> list[float]:
+        return [float(fact.value) for fact in matching(claim, owner, evidence, *wanted)]
+
+    # What a leader needs against a rival can be worded from either side.
+    needs = evidence.of_kind("need") if kinds & {"points", "points_gap"} else []
+    if claim.tags & SUPPOSING and any(_equals(claim, float(need.value)) for need in needs):
+        return True
+    if any(kind.endswith("_gap") for kind in kinds):
+        return any(_equals(claim, gap) for gap in tables.gaps(claim, owner, evidence))
+    if "top" in kinds:
+        return any(value <= nth for value in values("grid" if "grid" in claim.near else "position"))
+    if "row" in kinds:
+        return any(value in (2 * nth - 1, 2 * nth) for value in values("grid"))
+    if "first" in kinds and any(
+        "first" in f.about for f in matching(claim, owner, evidence, "year")
+    ):
+        return True
+    return any(_equals(claim, value) for value in values(*kinds))
+
+
+def _equals(claim: Claim, value: float) -> bool:
+    """Compare whole values. Only a time may be rounded, and only if the sentence says so."""
+    assert claim.number
+    is_time = claim.kinds <= {"time", "time_gap", "seconds"}
+    slack = claim.number.step if claim.rough and is_time else 1e-6
+    return any(abs(value - written) < slack for written in claim.number.values)
+
+
+def _statement_holds(claim: Claim, owner: Party, evidence: Evidence) -> bool:
+    kinds = claim.kinds
+    if "name" in kinds:
+        return bool(owner & evidence.cast.present)
+    if "place" in kinds:
+        return any(is_at(claim, str(f.value), f.season, evidence) for f in evidence.of_kind("race"))
+    if "team" in kinds:
+        return any(fact.team & claim.rival for fact in matching(claim, owner, evidence, "team"))
+    if "teammate" in kinds:
+        own, theirs = (
+            {team for fact in matching(claim, party, evidence, "team") for team in fact.team}
+            for party in (owner, claim.rival)
+        )
+        return not own or not theirs or bool(own & theirs)
+    if kinds & {"ahead", "behind"}:
+        return tables.is_in_order(claim, owner, evidence)
+    if "one_two" in kinds:
+        return {1, 2} <= {fact.value for fact in matching(claim, owner, evidence, "position")}
+    facts = matching(claim, owner, evidence, *_proofs(claim, evidence))
+    if "fastest" in kinds and "green" not in claim.tags:
+        # The green-flag verdict counts only where it is the only one.
+        has_other = any("green" not in fact.about for fact in evidence.of_kind("fastest"))
+        facts = [fact for fact in facts if "green" not in fact.about or not has_other]
+    if any(fact.value for fact in facts):
+        return True
+    return bool(kinds & {"lead", "most", "fastest"}) and tables.is_first(claim, owner, evidence)
+
+
+def _proofs(claim: Claim, evidence: Evidence) -> set[str]:
+    kinds = set(claim.kinds).union(*(_ALSO_PROVED_BY.get(kind, ()) for kind in claim.kinds))
+    if (
+        "win" in kinds
+        and not claim.near & {"race", "place", "sprint"}
+        and not evidence.of_kind("win")
+    ):
+        kinds.add("champion")  # "Lauda won with 72 points"
+    if "fastest" in kinds and not claim.tags & {"qualifying", "stints", "median", "stops"}:
+        kinds.add("fastest_lap")
+    return kinds
