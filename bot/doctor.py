@@ -6,6 +6,7 @@ import re
 from collections.abc import Awaitable, Callable, Iterator, Mapping
 from datetime import datetime
 from difflib import get_close_matches
+from itertools import chain
 
 import httpx
 
@@ -32,7 +33,8 @@ async def examine(saved: EnvFile) -> list[Finding]:
     """Run every check at once. It migrates nothing, downloads no dump and posts nothing."""
     environment = Environment(saved)
     settings, errors, broken = _load_what_works(environment)
-    broken |= {fault.name.upper() for fault in saved.faults}
+    typos = _misspelt(environment)
+    broken |= {*typos.values(), *(fault.name.upper() for fault in saved.faults)}
     # Each check, and the variables that it goes by. The slowest to load its library is first, so
     # that the loading does not use up the others' time.
     checks: dict[str, tuple[Check, str]] = {
@@ -52,7 +54,7 @@ async def examine(saved: EnvFile) -> list[Finding]:
         return await _guarded(subject, check, PATIENCE_SECONDS + extra)
 
     reports = await asyncio.gather(*(run(subject, *check) for subject, check in checks.items()))
-    findings = [*_settings(saved, environment, errors), *(f for report in reports for f in report)]
+    findings = [*_settings(saved, environment, errors, typos), *chain.from_iterable(reports)]
     if not any(re.match("(SLACK|DISCORD)_.*TOKEN", name) for name in {*environment, *broken}):
         detail = (
             "no platform is set up. `pitwall ask` and `pitwall chat` work without one; `pitwall "
@@ -89,18 +91,16 @@ def _load_what_works(environment: Mapping[str, str]) -> tuple[BotSettings, list[
             environment = {name: environment[name] for name in environment.keys() - broken}
 
 
-def _settings(saved: EnvFile, environment: Environment, errors: list[str]) -> Iterator[Finding]:
+def _settings(
+    saved: EnvFile, environment: Environment, errors: list[str], typos: Mapping[str, str]
+) -> Iterator[Finding]:
     problems = [*(fault.message for fault in saved.faults), *errors]
     notes = [*saved.notes]
-    known = Variables.names()
-    for name in sorted(environment.keys() - known):
-        # Other programs have SLACK_ and DISCORD_ variables too; only a near miss of ours counts.
-        is_ours = name.upper().startswith("PITWALL") and not name.startswith("PITWALL_TEST_")
+    for name in sorted(environment.keys() - Variables.names()):
         where = f"{environment.places[name]}: " if name in environment.places else ""
-        meant = _meant(name, known)
-        if meant and meant not in environment and (is_ours or where):
-            problems.append(f"{where}{name} is not a setting; did you mean {meant}?")
-        elif is_ours:
+        if name in typos:
+            problems.append(f"{where}{name} is not a setting; did you mean {typos[name]}?")
+        elif name.startswith("PITWALL_") and not name.startswith("PITWALL_TEST_"):
             notes.append(f"{where}{name} is not a setting, and has no effect")
     for name, value in saved.values.items():
         where = saved.at(saved.lines[name])
@@ -115,14 +115,24 @@ def _settings(saved: EnvFile, environment: Environment, errors: list[str]) -> It
     yield from (Finding("Settings", "note", note) for note in notes)
 
 
-def _meant(name: str, known: set[str]) -> str | None:
-    # The shared prefix would make any two of our names look alike.
-    stems = {candidate.removeprefix("PITWALL_"): candidate for candidate in known}
-    stem = re.sub("^PIT_?W[AL]+_?", "", name.upper())
-    if stem == name.upper():
-        stems = {candidate: candidate for candidate in known if "PITWALL_" not in candidate}
-    close = get_close_matches(stem, stems, 1, 0.75 if stem != name.upper() else 0.85)
-    return stems[close[0]] if close else None
+def _misspelt(environment: Environment) -> dict[str, str]:
+    """Map each unknown variable that is close to an unset one of ours to that one."""
+    known = Variables.names()
+    # Compared with their prefix, any two of our names would look alike.
+    stems = {name.removeprefix("PITWALL_"): name for name in known}
+    typos = {}
+    for name in environment.keys() - known:
+        stem, prefixed = re.subn("^PIT_?W[AL]+_?", "", name.upper())
+        if prefixed:
+            close = get_close_matches(stem, stems, 1, 0.75)
+        elif name in environment.places:
+            # Other programs have variables too, so only a very near miss in the file counts.
+            close = get_close_matches(stem, known & stems.keys(), 1, 0.85)
+        else:
+            continue
+        if close and stems[close[0]] not in environment:
+            typos[name] = stems[close[0]]
+    return typos
 
 
 async def _model(settings: BotSettings) -> list[Finding]:

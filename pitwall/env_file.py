@@ -7,6 +7,7 @@ lines below, and reads the `\\n` of a quoted Windows path as a line break.
 import codecs
 import os
 import re
+from collections import deque
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -112,9 +113,10 @@ def _decode(content: bytes) -> str:
 
 
 def _parse(text: str, saved: EnvFile) -> None:
-    lines = enumerate(re.split(r"\r*\n|\r", _INVISIBLE.sub("", text)), 1)
+    lines = deque(enumerate(re.split(r"\r*\n|\r", _INVISIBLE.sub("", text)), 1))
     unfilled = []
-    for number, line in lines:
+    while lines:
+        number, line = lines.popleft()
         line = line.strip()
         if not line or line.startswith(("#", ";", "//")):
             continue
@@ -127,12 +129,8 @@ def _parse(text: str, saved: EnvFile) -> None:
             continue
         name, raw = assignment.groups()
         if not OURS.fullmatch(name):
-            # Such as a certificate over several lines, which must not be taken for settings.
-            quotes = _opening(raw)
-            if quotes and not any(quote in raw[1:] for quote in quotes):
-                rest = next((more for _, more in lines if raw[0] in more or OURS.search(more)), "")
-                if raw[0] not in rest or OURS.search(rest):
-                    saved.faults.append(Fault(f"{saved.at(number)}: the quote is never closed"))
+            if not _skip_to_closing_quote(raw, lines):
+                saved.faults.append(Fault(f"{saved.at(number)}: the quote is never closed"))
             _keep(saved, number, name, tidy(_COMMENT.sub("", raw)))
             continue
         name = name.upper()
@@ -148,6 +146,16 @@ def _parse(text: str, saved: EnvFile) -> None:
             _keep(saved, number, name, value)
     filled = {*saved.values, *os.environ}
     saved.faults += [fault for fault in unfilled if fault.name not in filled]
+
+
+def _skip_to_closing_quote(raw: str, lines: deque[tuple[int, str]]) -> bool:
+    """Pass over another program's value of several lines, but never over a line of ours."""
+    quotes, line = set(_opening(raw)), raw[1:]
+    while quotes and quotes.isdisjoint(line):
+        if not lines or OURS.search(lines[0][1]):
+            return False
+        _, line = lines.popleft()
+    return True
 
 
 def _keep(saved: EnvFile, number: int, name: str, value: str) -> None:

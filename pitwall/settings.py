@@ -136,7 +136,10 @@ class Settings(Variables):
     @classmethod
     def _expand_home(cls, home: Path) -> Path:
         try:
+            os.fsencode(home)
             return home.expanduser().absolute()
+        except UnicodeEncodeError:
+            raise ValueError("has letters that this locale lacks; set LC_ALL=C.UTF-8") from None
         except RuntimeError:
             raise ValueError("starts with ~ and no known user; write the whole path") from None
 

@@ -97,6 +97,13 @@ async def test_a_check_is_left_out_while_its_own_setting_is_broken(save, world):
     assert not world.gemini.requests and not world.jolpica.requests
 
 
+async def test_a_misspelt_variable_holds_back_the_check_that_it_was_meant_for(save, world):
+    variables = world.variables | {"PITWALL_OFFLINE": "", "PITWALL_OFLINE": 1}
+    findings = await doctor.examine(save('OTHER="never closed', **variables))
+    assert "until PITWALL_OFFLINE is mended" in details(findings, "note")["Jolpica"]
+    assert "Archive" in details(findings, "ok") and not world.jolpica.requests
+
+
 async def test_a_check_that_hangs_or_crashes_does_not_hide_the_others(save, monkeypatch):
     async def crash(environment):
         raise KeyError("team")
