@@ -1,7 +1,7 @@
 # Each target installs what it needs into .venv. PYTHON=/path/to/python picks the interpreter.
 
 BIN := .venv/bin
-PIP := -m pip install --quiet --disable-pip-version-check
+PIP := -m pip install --quiet --prefer-binary --disable-pip-version-check
 PYTHON ?= python3 python3.13 python3.12 python3.11 python3.14 python
 BENCHMARKS = $(basename $(notdir $(shell grep -l '^if __name__ ==' $(wildcard benchmarks/*.py))))
 
@@ -53,9 +53,11 @@ eval: .venv-eval/installed
 	@touch .venv/installed $@
 
 # ADK's eval extra needs an older google-genai than the one pinned, so it lives apart.
-.venv-eval/installed: pyproject.toml | .venv-eval/bin/pip
+.venv-eval/installed: pyproject.toml constraints.txt | .venv-eval/bin/pip
 	@echo "Installing ADK's evaluation tools into .venv-eval, about 1 GB..."
-	@.venv-eval/bin/python $(PIP) --editable '.[openai]' 'google-adk[eval]'
+	@grep -v '^google-genai==' constraints.txt > .venv-eval/constraints.txt
+	@.venv-eval/bin/python $(PIP) --constraint .venv-eval/constraints.txt \
+		--editable '.[openai]' 'google-adk[eval]'
 	@touch $@
 
 .venv/bin/pip .venv-eval/bin/pip: %/bin/pip:

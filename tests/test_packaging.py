@@ -16,7 +16,7 @@ from packaging.utils import canonicalize_name
 from tests.support.shared import ROOT
 
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
-PINS = [line for line in (ROOT / "constraints.txt").read_text().splitlines() if line[:1] != "#"]
+PINS = re.findall(r"^[^#;\n]+", (ROOT / "constraints.txt").read_text(), re.M)
 # It notes each call, and makes a virtual environment of copies of itself.
 FAKE_PYTHON = """#!/bin/sh
 echo "$*" >> calls
