@@ -1,0 +1,170 @@
+"""Read what a command asks for, from Slack's free text or Discord's typed options."""
+
+import re
+from collections.abc import Callable, Iterator
+from functools import cache
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from bot.alerts.channels import MAX_MINUTES, MAX_SPOILER_HOURS, SESSIONS
+from bot.chat import Command
+from pitwall.cards.wording import catalogue, languages
+from pitwall.errors import PitWallError
+from pitwall.f1.names.index import fold
+
+MAX_LENGTH = 300
+SPOILERS_ON = 24
+"""Hours, for `spoilers on`."""
+
+_OPTIONS = ("sessions", "minutes", "debrief", "ping", "spoilers", "language", "timezone")
+_AMOUNT = re.compile(r"([0-9]{1,9}) ?([^\W\d]*)")
+_WORDS = "alerts.words."
+
+
+class BadOrder(Exception):
+    """`about` names the option, or is `word` or `length`; `typed` is what could not be read."""
+
+    def __init__(self, about: str, typed: str = "") -> None:
+        super().__init__(about)
+        self.about = about
+        self.typed = typed if len(typed) <= 40 else f"{typed[:39]}…"
+
+
+def read(command: Command, zone: Callable[[str], ZoneInfo]) -> dict[str, Any]:
+    """Return the `Channel` fields that a command names, or raise `BadOrder`."""
+    if any(len(text) > MAX_LENGTH for text in (command.words, *command.options.values())):
+        raise BadOrder("length")
+    typed: dict[str, str] = {}
+    for name, value in _pairs(command.words):
+        typed[name] = f"{typed.get(name, '')} {value}".strip() if name == "sessions" else value
+    # In free text, a group is only a word: the platform passes a real one as an option.
+    if "ping" in typed and "ping" not in command.options and not _is_off(typed["ping"]):
+        raise BadOrder("ping", typed["ping"])
+    readers: dict[str, Callable[[str], object]] = {
+        "sessions": _sessions,
+        "minutes": _minutes,
+        "debrief": _switch,
+        "ping": _ping,
+        "spoilers": _spoilers,
+        "language": _language,
+        "timezone": lambda text: None if _is_off(text) else zone(text).key,
+    }
+    wanted = {}
+    for name, value in (typed | dict(command.options)).items():
+        if name not in readers:
+            raise BadOrder("word", name)
+        try:
+            wanted[name] = readers[name](value.strip())
+        except (ValueError, PitWallError):
+            raise BadOrder(name, value) from None
+    return wanted
+
+
+def _pairs(text: str) -> Iterator[tuple[str, str]]:
+    """Split free text into options. Sessions and a number of minutes need no name before them."""
+    words = [word for word in re.split(r"[\s,;=]+|(?<=[^\W\d]):", text.rstrip(" .!")) if word]
+    words = [word for word in words if _meaning(word) != "filler"]
+    while words:
+        word = words.pop(0)
+        meaning = _meaning(word)
+        if meaning in (*SESSIONS, "all"):
+            yield "sessions", word
+        elif _AMOUNT.fullmatch(word):
+            yield "minutes", _with_unit(word, words)
+        elif meaning == "off" and words and _meaning(words[0]) in ("debrief", "ping", "spoilers"):
+            yield _meaning(words.pop(0)), word
+        elif meaning == "debrief":
+            yield meaning, words.pop(0) if words and _meaning(words[0]) in ("on", "off") else "on"
+        elif meaning == "timezone":
+            name = []
+            while words and _meaning(words[0]) not in (*_OPTIONS, *SESSIONS, "all"):
+                name.append(words.pop(0))
+            yield meaning, " ".join(name)
+        elif meaning in _OPTIONS:
+            yield meaning, _with_unit(words.pop(0), words) if words else ""
+        else:
+            raise BadOrder("word", word)
+
+
+def _with_unit(word: str, rest: list[str]) -> str:
+    if word.isdecimal() and rest and _meaning(rest[0]) in ("minutes", "hours", "days"):
+        # In "spoilers 12 minutes 15", the word belongs to the number after it.
+        names_next = len(rest) > 1 and rest[1].isdecimal()
+        return word if names_next else f"{word} {rest.pop(0)}"
+    return word
+
+
+def _sessions(text: str) -> tuple[str, ...]:
+    if _is_off(text):
+        return ()
+    # Between commas, "sprint qualifying" is one session.
+    pieces = text.split(",")
+    words = [
+        w
+        for piece in pieces
+        for w in ([piece] if "," in text and _meaning(piece) else piece.split())
+    ]
+    named = {*map(_meaning, words)} - {"filler"}
+    if not named or not named <= {*SESSIONS, "all"}:
+        raise ValueError
+    return tuple(session for session in SESSIONS if named & {session, "all"})
+
+
+def _minutes(text: str) -> int:
+    return _amount(text, {"": 1, "minutes": 1, "hours": 60, "days": 1440}, 1, MAX_MINUTES)
+
+
+def _spoilers(text: str) -> int:
+    if _meaning(text) in ("on", "off"):
+        return SPOILERS_ON * _switch(text)
+    return _amount(text, {"": 1, "hours": 1, "days": 24}, 0, MAX_SPOILER_HOURS)
+
+
+def _amount(text: str, units: dict[str, int], least: int, most: int) -> int:
+    found = _AMOUNT.fullmatch(text)
+    if not found or (unit := found[2] and (_meaning(found[2]) or "?")) not in units:
+        raise ValueError
+    if not least <= (amount := int(found[1]) * units[unit]) <= most:
+        raise ValueError
+    return amount
+
+
+def _switch(text: str) -> bool:
+    if _meaning(text) not in ("on", "off"):
+        raise ValueError
+    return _meaning(text) == "on"
+
+
+def _ping(text: str) -> str | None:
+    if not (text.isascii() and text.isalnum()):
+        raise ValueError
+    return None if _is_off(text) else text
+
+
+def _language(text: str) -> str | None:
+    if _is_off(text):
+        return None
+    code = _meaning(text) or re.split("[-_]", text.lower())[0]
+    if code not in languages():
+        raise ValueError
+    return code
+
+
+def _is_off(word: str) -> bool:
+    return _meaning(word) == "off"
+
+
+def _meaning(word: str) -> str:
+    return _vocabulary().get(fold(word), "")
+
+
+@cache
+def _vocabulary() -> dict[str, str]:
+    """Every language's words are understood everywhere."""
+    return {
+        fold(word): key.removeprefix(_WORDS)
+        for language in languages()
+        for key, words in catalogue(language).items()
+        if key.startswith(_WORDS)
+        for word in words.split()
+    }
