@@ -6,12 +6,13 @@ from dataclasses import replace
 from typing import Literal
 
 from pitwall.archive.race_data import RaceData
-from pitwall.cards.reply import Reply
+from pitwall.cards.reply import Reply, ToolCall
 from pitwall.cards.wording import Wording, wording
 from pitwall.clock import Clock
-from pitwall.direct.plans import Plan, Say, WhichSeason
+from pitwall.direct.plans import Say, WhichSeason
 from pitwall.direct.reader import Reader
 from pitwall.direct.vocabulary import detect_language
+from pitwall.errors import PitWallError
 from pitwall.settings import Settings
 from pitwall.tools.lookup import Lookup
 from pitwall.tools.tool import ToolResult
@@ -45,21 +46,24 @@ class Engineer:
 
     async def answer_directly(self, question: Question, history: Sequence[Turn]) -> Answer | None:
         """Answer a button, a subcommand or a plain question. None means that it needs a model."""
-        plan: Plan | None = None
-        if question.call:
-            plan = await self._reader.complete(question.call, question.timezone)
-        elif self._settings.direct:
-            plan = await self._reader.read(question.text, history, question.timezone)
+        say = wording(self.language(question, history))
+        plan = question.call or (
+            await self._reader.read(question.text, history) if self._settings.direct else None
+        )
         if plan is None:
             return None
-        say = wording(self.language(question, history))
         if isinstance(plan, Say):
             return _answer(question, _plain(say, plan.key), "direct")
-        if isinstance(plan, WhichSeason):
-            reply = replace(_plain(say, "answer.which_season"), buttons=plan.buttons)
-            return _answer(question, reply, "direct", pending=plan.call.encode())
-        runs = [await self._toolbox.attempt(plan)]
-        return _answer(question, await self._toolbox.present(runs, say), "direct", runs)
+        try:
+            call = await self._reader.complete(plan, question.timezone)
+        except PitWallError as error:
+            run = ToolRun.failed(plan, error)
+        else:
+            if isinstance(call, WhichSeason):
+                reply = replace(_plain(say, "answer.which_season"), buttons=call.buttons)
+                return _answer(question, reply, "direct", pending=call.call.encode())
+            run = await self._toolbox.attempt(call)
+        return _answer(question, await self._toolbox.present([run], say), "direct", [run])
 
     async def answer_with_model(
         self, question: Question, history: Sequence[Turn], max_calls: int | None = None
@@ -82,8 +86,10 @@ class Engineer:
             known = [reply.rests_on, *(turn.rests_on for turn in history)]
             reply = replace(reply, rests_on=max(filter(None, known), default=None))
         if draft.lead and not draft.runs:
-            plan = await self._reader.read(question.text, history, question.timezone)
-            reply = replace(reply, buttons=plan.buttons) if isinstance(plan, WhichSeason) else reply
+            # The model asked back. If the grammar would have too, its seasons become buttons.
+            plan = await self._reader.read(question.text, history)
+            if isinstance(plan, ToolCall) and (asking := await self._reader.which_season(plan)):
+                reply = replace(reply, buttons=asking.buttons)
         return _answer(question, reply, "model", draft.runs, draft)
 
     def decline(self, question: Question, reason: Literal["no_model", "quota"]) -> Answer:

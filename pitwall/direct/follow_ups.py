@@ -3,11 +3,10 @@
 from typing import Any
 
 from pitwall.cards.reply import ToolCall
-from pitwall.direct.race_rules import call
+from pitwall.direct.race_rules import call, may_be_a_zone
 from pitwall.direct.reading import Reading
 from pitwall.direct.season_rules import MEASURES, STATS
 from pitwall.direct.setting import Setting
-from pitwall.f1.names.zones import zone_labels
 from pitwall.turns import StoredCall
 
 _RACE_TOOLS = ("get_race_results", "get_qualifying", "compare_lap_times", "get_pit_stops")
@@ -19,7 +18,8 @@ def follow_up(q: Reading, setting: Setting) -> ToolCall | None:
     if setting.history and (pending := setting.history[-1].pending) and q.has("year"):
         asked = ToolCall.decode(pending)
         dated = {**asked.args, "season": q.number("year")}
-        return call(asked.name, asked.focus, **dated) if q.only("year season") else None
+        if q.only("year season"):
+            return call(asked.name, asked.focus, **dated)
     previous = setting.previous
     if previous is None or not q.meanings - {"and", "past"}:
         return None
@@ -29,6 +29,13 @@ def follow_up(q: Reading, setting: Setting) -> ToolCall | None:
     name, focus = previous.name, previous.focus
     if name in _RACE_TOOLS:
         changes = _race(q, previous)
+    elif (
+        name in _TABLES
+        and q.only("driver team constructors")
+        and len(q.which("driver team constructors")) == 1
+    ):
+        name, focus = _TABLES[not q.has("driver")], None
+        changes = dict.fromkeys(("drivers", "teams", "position"))
     elif name in _TABLES:
         changes = _table(q)
         name = _TABLES[q.has("team_name")] if q.has("driver_name team_name") else name
@@ -84,12 +91,23 @@ def _table(q: Reading) -> dict[str, Any] | None:
 
 
 def _records(q: Reading, previous: StoredCall) -> dict[str, Any] | None:
+    if q.names("driver_name") == [previous.args.get("driver")]:
+        q = q.without("driver_name")  # "And his last?"
+    stats = [stat for stat, words in STATS.items() if q.has(words)]
+    ends = ["first"] * (q.number("ordinal") == 1) + q.which("last")
+    if len(stats) == len(ends) == 1 and q.only(f"ordinal last {STATS[stats[0]]}"):
+        named = previous.args.get("driver") or previous.args.get("team")
+        return {"stat": stats[0], "mode": ends[0]} if named else None
     if (
         len(q.meanings - {"and", "past"}) > 1
         or len(q.names("driver_name") + q.names("team_name")) > 1
     ):
         return None
     args = previous.args
+    if args.get("mode") in ("first", "last") and (q.has("last") or q.number("ordinal") == 1):
+        return {"mode": "last" if q.has("last") else "first"}
+    if args.get("mode") in ("youngest", "oldest") and q.has("youngest oldest"):
+        return {"mode": q.which("youngest oldest")[0]}
     if q.has("driver_name") and not args.get("team") and args.get("by") != "teams":
         return {"driver": q.text("driver_name"), "nationality": None}
     if q.has("team_name") and not args.get("driver"):
@@ -108,7 +126,7 @@ def _schedule(q: Reading, previous: StoredCall) -> dict[str, Any] | None:
         return {"season": q.number("year")} if q.only("year") else None
     if not q.only(f"zone time what_time when place {_SESSIONS}") or len(sessions) > 1:
         return None
-    if q.has("place") and (q.has("zone") or not q.continues or q.text("place") in zone_labels()):
+    if q.has("place") and (q.has("zone") or not q.continues or may_be_a_zone(q.text("place"))):
         return None
     changes = {"season": previous.result["season"], "round": weekend["round"], "race": None}
     if q.has("place"):

@@ -2,7 +2,7 @@
 
 import re
 
-from pitwall.direct.vocabulary import Vocabulary, Word
+from pitwall.direct.vocabulary import Vocabulary, Word, vocabularies
 from pitwall.f1.model import FIRST_SEASON, Entrant
 from pitwall.f1.names.entrants import Entrants, nationality_labels
 from pitwall.f1.names.index import fold, spellings
@@ -12,6 +12,7 @@ from pitwall.tools.lookup import Names
 
 _LONGEST_PHRASE = 6
 _SHORTEST_TYPO = 6
+_NEVER_GUESSED = ("filler", "ordinal", "number")
 # Scott Speed and John Love are also plain words. Lesser names count only in their own seasons.
 _WELL_KNOWN_ENTRIES = 60
 _OFFSET = re.compile(r"\b(?:utc|gmt) ?[+-]\d\d?\b", re.IGNORECASE)
@@ -35,6 +36,7 @@ class Labeller:
         if _MEANINGFUL_MARKS.search(text):
             return None
         capitals = set() if text.isupper() else set(re.findall(r"\b[A-Z]{3}\b", text))
+        plain_words = frozenset().union(*(each.words for each in vocabularies()))
         words = fold(re.sub(r"(?<=[^\W\d]{3})(?=(19|20)\d\d\b)", " ", text)).split()
         while words:
             for size in range(min(_LONGEST_PHRASE, len(words)), 0, -1):
@@ -42,11 +44,13 @@ class Labeller:
                 word = (
                     vocabulary.phrases.get(phrase)
                     or self._numeral(phrase)
-                    or self._name(phrase, season, phrase.upper() in capitals)
+                    or self._name(
+                        phrase, season, phrase in plain_words and phrase.upper() not in capitals
+                    )
                 )
                 if word:
                     break
-            if word is None and (word := self._misspelt(words[0], season)) is None:
+            if word is None and (word := self._misspelt(words[0], vocabulary, season)) is None:
                 return None
             labelled.append(word)
             words = words[size:]
@@ -61,16 +65,20 @@ class Labeller:
             return Word("year", number=int(phrase))
         return Word("number", phrase, int(phrase)) if re.fullmatch("[0-9]{1,2}", phrase) else None
 
-    def _name(self, phrase: str, season: int, in_capitals: bool) -> Word | None:
+    def _name(self, phrase: str, season: int, plain_word: bool) -> Word | None:
         if phrase in self._names.drivers.labels or phrase in self._names.teams.labels:
             bearers = self._names.drivers.labels.get(phrase, ())
             careers = [self._names.drivers.careers[id_] for id_ in bearers]
-            # "GAS", "LAW" and "PER" are codes only in capitals.
+            # "GAS", "LAW" and "PER" are codes only in capitals, and any code only in its seasons.
             only_a_code = all(career.who.code == phrase.upper() for career in careers) and not any(
                 phrase in fold(career.who.name).split() for career in careers
             )
             driver = _standing(self._names.drivers, phrase, season)
-            driver = None if only_a_code and not in_capitals else driver
+            driver = (
+                None
+                if only_a_code and (plain_word or not any(season in c.seasons for c in careers))
+                else driver
+            )
             team = _standing(self._names.teams, phrase, season)
             if driver or team:
                 return Word("driver_name" if (driver or ()) > (team or ()) else "team_name", phrase)
@@ -82,15 +90,31 @@ class Labeller:
             return Word("nationality", phrase)
         return Word("zone", phrase) if phrase in zone_labels() else None
 
-    def _misspelt(self, word: str, season: int) -> Word | None:
-        if len(word) < _SHORTEST_TYPO:
+    def _misspelt(self, word: str, vocabulary: Vocabulary, season: int) -> Word | None:
+        """Forgive one slip in a long word, unless it is a real word or only a plural."""
+        if len(word) < _SHORTEST_TYPO or any(word in each.words for each in vocabularies()):
             return None
         names = self._names
-        labels = {*names.drivers.labels, *names.teams.labels, *names.places.labels}
-        meant = spellings(word, labels, most_slips=1)
-        if len(meant) > 1 and all(label in names.places.labels for label in meant):
+        keywords = {
+            phrase: meant
+            for phrase, meant in vocabulary.phrases.items()
+            if meant.meaning not in _NEVER_GUESSED
+            and len(phrase) >= _SHORTEST_TYPO
+            and word != f"{phrase}s"
+        }
+        labels = {*keywords, *names.drivers.labels, *names.teams.labels, *names.places.labels}
+        found = [
+            keywords.get(label) or self._name(label, season, plain_word=False)
+            for label in spellings(word, labels, most_slips=1)
+        ]
+        meanings = {meant and meant.meaning for meant in found}
+        if meanings == {"place"}:
             return Word("place", word)
-        return self._name(meant[0], season, in_capitals=False) if len(meant) == 1 else None
+        return (
+            found[0]
+            if len(found) == 1 or (len(meanings) == 1 and found[0] in keywords.values())
+            else None
+        )
 
 
 def _standing(index: Entrants[Entrant], phrase: str, season: int) -> tuple[int, ...] | None:

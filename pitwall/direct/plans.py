@@ -18,6 +18,3 @@ class WhichSeason:
 
     call: ToolCall
     buttons: tuple[Button, ...]
-
-
-Plan = ToolCall | Say | WhichSeason

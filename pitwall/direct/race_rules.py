@@ -7,6 +7,7 @@ from pitwall.direct.plans import Say
 from pitwall.direct.reading import Reading
 from pitwall.direct.setting import RACE_WORDS, Setting
 from pitwall.f1.model import SessionKind
+from pitwall.f1.names.entrants import nationality_labels
 from pitwall.f1.names.zones import zone_labels
 from pitwall.tools.tool import ALL_ROWS, TOP
 
@@ -25,7 +26,9 @@ def results(q: Reading, setting: Setting) -> ToolCall | None:
         about_a_race = q.has("past finish result how race sprint") and not q.has(
             "win podium retire versus"
         )
-        dated = named and (q.has("year") or not q.has("place") or not q.has("win podium"))
+        dated = named and (
+            q.has("year") or not q.has("place") or q.has("past") or not q.has("win podium")
+        )
         standing = q.has("how where") and not q.has("past finish")
         focus, fits = None, dated or (not named and about_a_race and not standing)
     elif subject and q.only(f"{plain} points how_many"):
@@ -46,19 +49,21 @@ def results(q: Reading, setting: Setting) -> ToolCall | None:
         focus, fits = None, named
     elif subject:
         return None
-    elif q.has("retire") and q.only(f"{plain} retire who how_many driver"):
+    elif q.has("retire") and q.only(f"{plain} retire who how_many driver is_there"):
         focus, fits, args["limit"] = "retirements", True, ALL_ROWS
     elif q.has("team") and q.has("win") and q.only(f"{plain} team win"):
         focus, fits = "team", named
     elif q.has("ordinal") and q.only(f"{plain} who finish ordinal"):
         fits = named or q.has("race sprint") or (in_thread and q.has("past finish"))
         focus, args["position"] = None, q.number("ordinal")
+    elif in_thread and q.continues and q.only("race sprint") and len(q.which("race sprint")) == 1:
+        focus, fits = None, True
     elif q.only(f"{plain} who win podium finish") and (
         q.has("win podium rows") or not q.has("who")
     ):
         focus = None
         fits = q.has("result win podium") or (
-            named and not q.has("finish") and q.has("year last_race there")
+            named and (q.has("how") or not q.has("finish")) and q.has("year last_race there")
         )
         fits = fits or (named and q.has("rows"))
     else:
@@ -84,13 +89,14 @@ def qualifying(q: Reading, setting: Setting) -> ToolCall | None:
     words = f"{RACE_WORDS} qualifying pole grid start result how full rows finish time"
     words += " driver_name where versus" if drivers else " who win fastest ordinal"
     if not (
-        q.has("qualifying pole grid") or (q.has("start") and q.has("past" if drivers else "who"))
+        q.has("qualifying pole grid")
+        or (q.has("start") and q.has("past where" if drivers else "who"))
     ):
         return None
     # The tool ranks by qualifying, and the grid can differ.
     if not q.only(words) or (position and position > 1 and not q.has("qualifying")):
         return None
-    if (q.has("time") and not q.has("pole past")) or (
+    if (q.has("time") and not (drivers or q.has("pole past"))) or (
         q.has("grid") and q.has("who") and not position
     ):
         return None
@@ -108,13 +114,15 @@ def qualifying(q: Reading, setting: Setting) -> ToolCall | None:
 
 def pace(q: Reading, setting: Setting) -> ToolCall | None:
     drivers, stints = q.names("driver_name"), "stint stints final_stint stint_number"
-    words = f"{RACE_WORDS} driver_name pace {stints} faster fastest more who how versus chart"
+    words = f"{RACE_WORDS} driver_name pace {stints} faster fastest more best who how versus chart"
     compared = q.has("faster fastest") and len(drivers) > 1 and q.has(_NAMED_RACE)
-    if not (1 <= len(drivers) <= 4 and q.only(words) and (q.has(f"pace {stints}") or compared)):
+    if not (len(drivers) <= 4 and q.only(words) and (q.has(f"pace {stints}") or compared)):
         return None
     if len(q.all("stint_number") + q.all("final_stint")) > 1 or not (race := setting.race(q)):
         return None
     if len(drivers) == 1 and q.has("who faster fastest more versus"):
+        return None
+    if not drivers and (q.has(stints) or not q.has("pace")):
         return None
     stint = "final" if q.has("final_stint") else str(q.number("stint_number") or "all")
     return call("compare_lap_times", None, **race, drivers=drivers, stint=stint)
@@ -126,7 +134,7 @@ def stops(q: Reading, setting: Setting) -> ToolCall | None:
     words += (
         " fastest who"
         if q.has("fastest")
-        else " how_many when which_lap"
+        else " how_many when which_lap how_long"
         if drivers
         else " how_many"
     )
@@ -154,9 +162,17 @@ def schedule(q: Reading, setting: Setting) -> ToolCall | None:
     words = (
         "when what_time time where next calendar weekend start zone place year round_number race"
     )
-    words += " recent_day which_race race_week sprint_weekend is_there " + " ".join(sessions)
-    if q.has("last_race") and q.has("when where") and q.only("when where last_race race"):
+    words += " recent_day which_race race_week sprint_weekend is_there future " + " ".join(sessions)
+    if (
+        q.has("last_race")
+        and q.has("past")
+        and q.has("when where")
+        and q.only("when where last_race race")
+    ):
         return call("get_schedule", None, season=setting.now.year, race="last")
+    finale = q.has("finale") or (q.has("last_race") and q.has("year season"))
+    if finale and q.has("when") and q.only("when finale last_race race year season"):
+        return call("get_schedule", None, season=year or setting.now.year)
     sprint = q.has("sprint_weekend") or (q.has("is_there") and sessions == ["sprint"])
     week = q.has("race_week") or (q.has("is_there") and q.has("recent_day") and not sprint)
     asks = q.has("when what_time next calendar") or (
@@ -175,9 +191,8 @@ def schedule(q: Reading, setting: Setting) -> ToolCall | None:
         return None
     if specific and (week or q.has("recent_day")):
         return None
-    # "What time is the race in Brazil" may name the race or the clock.
     if (
-        place in zone_labels()
+        may_be_a_zone(place)
         and not (zone or year)
         and q.has("what_time next")
         and (sessions or q.has("race"))
@@ -214,6 +229,11 @@ def not_in_the_data(q: Reading, setting: Setting) -> Say | None:
     if (q.has("live") or racing) and q.only("live now who lead race where driver_name result how"):
         return Say("answer.no_live")
     return None
+
+
+def may_be_a_zone(place: str | None) -> bool:
+    """Tell whether a place is a country with a clock: "what time is the race in Brazil"."""
+    return place in zone_labels() and place in nationality_labels()
 
 
 def rows(q: Reading) -> int | None:

@@ -2,9 +2,10 @@
 
 import asyncio
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from typing import Any
 
 from pitwall.archive.race_data import RaceData
 from pitwall.cards.reply import Button, ToolCall
@@ -12,7 +13,7 @@ from pitwall.clock import Clock
 from pitwall.direct import race_rules, season_rules
 from pitwall.direct.follow_ups import follow_up
 from pitwall.direct.labels import Labeller
-from pitwall.direct.plans import Plan, Say, WhichSeason
+from pitwall.direct.plans import Say, WhichSeason
 from pitwall.direct.reading import Reading
 from pitwall.direct.setting import Setting
 from pitwall.direct.vocabulary import Word, vocabularies
@@ -20,6 +21,7 @@ from pitwall.errors import PitWallError
 from pitwall.f1.names.places import place_key
 from pitwall.f1.names.zones import zone_labels
 from pitwall.tools.lookup import LAST, NEXT, Lookup
+from pitwall.tools.timing import green_pace_ranking
 from pitwall.turns import Turn
 
 _RULES = (
@@ -44,7 +46,7 @@ class Reader:
         self._data = data
         self._clock = clock
 
-    async def read(self, text: str, history: Sequence[Turn], timezone: str | None) -> Plan | None:
+    async def read(self, text: str, history: Sequence[Turn]) -> ToolCall | Say | None:
         if len(text) > _LONGEST_PLAIN_QUESTION:
             return None
         setting = await self._setting(history)
@@ -56,34 +58,47 @@ class Reader:
             with suppress(PitWallError):
                 await self._data.latest_standings(season, "drivers")
                 plans = _plans(text, await self._setting(history), season)
-        if len(plans) != 1:
-            return None
-        return plans[0] if isinstance(plans[0], Say) else await self.complete(plans[0], timezone)
+        return plans[0] if len(plans) == 1 else None
 
-    async def complete(self, call: ToolCall, timezone: str | None) -> Plan:
+    async def complete(self, call: ToolCall, timezone: str | None) -> ToolCall | WhichSeason:
         """Fill in what a command may leave out, or ask for the season of a named race."""
+        if asking := await self.which_season(call):
+            return asking
         args = dict(call.args)
         if call.name == "get_schedule" and timezone:
             args.setdefault("timezone", timezone)
         if call.name in _ABOUT_A_RACE and not (args.get("race") or args.get("round")):
             args["race"] = "last"
         if call.name in _ABOUT_A_RACE + _ABOUT_A_SEASON and not args.get("season"):
-            place = str(args.get("race") or "last")
-            if place_key(place) not in LAST | NEXT:
-                return await self._ask_season(replace(call, args=args), place)
             args["season"] = self._clock.now().year
+        if call.name == "compare_lap_times" and not args.get("drivers"):
+            args = {"stint": "all", **args, "drivers": await self._quickest(args)}
         return replace(call, args=args)
 
-    async def warm_up(self) -> None:
-        await self._lookup.names()
-        await asyncio.to_thread(lambda: (vocabularies(), zone_labels()))
-
-    async def _ask_season(self, call: ToolCall, place: str) -> WhichSeason:
+    async def which_season(self, call: ToolCall) -> WhichSeason | None:
+        """Offer the latest three seasons of a race that is named without one."""
+        place = str(call.args.get("race") or "last")
+        dated = call.args.get("season") or place_key(place) in LAST | NEXT
+        if dated or call.name not in _ABOUT_A_RACE + _ABOUT_A_SEASON:
+            return None
         setting = await self._setting(())
         year = setting.now.year
         seasons = setting.seasons_of(place)[:3] or [year, year - 1, year - 2]
         buttons = (Button(str(s), replace(call, args={"season": s, **call.args})) for s in seasons)
         return WhichSeason(call, tuple(buttons))
+
+    async def warm_up(self) -> None:
+        await self._lookup.names()
+        await asyncio.to_thread(lambda: (vocabularies(), zone_labels()))
+
+    async def _quickest(self, args: Mapping[str, Any]) -> list[str]:
+        """Return whom to compare when a question about pace names nobody."""
+        round = args.get("round")
+        race = (
+            await self._lookup.race(int(args["season"]), round and int(round), args.get("race"))
+        ).race
+        ranking = await green_pace_ranking(self._data, race) or await self._data.results(race)
+        return [each.driver.id for each in ranking[:3]]
 
     async def _setting(self, history: Sequence[Turn]) -> Setting:
         now, names = self._clock.now(), await self._lookup.names()

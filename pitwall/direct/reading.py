@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from pitwall.direct.vocabulary import Word
 from pitwall.f1.names.index import aliases, fold
@@ -11,6 +12,7 @@ from pitwall.f1.names.zones import zone_labels
 _SHADES = frozenset({"past", "and", "total"})
 _SINGLE = ("year", "place", "round_number", "ordinal", "rows", "zone", "nationality", "since_year")
 _SESSIONS = ("race", "sprint", "qualifying", "weekend")
+_GRID_SLOTS = ("last", "ordinal", "grid", "pole")
 _YEARS = {"last_year": -1, "this_year": 0, "next_year": 1}
 
 
@@ -20,7 +22,7 @@ class Reading:
 
     @classmethod
     def of(cls, labelled: Sequence[Word], this_year: int) -> "Reading | None":
-        """Return None if there are two of something that a call takes one of."""
+        """Return None for "from 17th", or for two of something that a call takes one of."""
         words: list[Word] = []
         for word in labelled:
             if word.meaning in _YEARS:
@@ -32,6 +34,8 @@ class Reading:
             words.append(word)
             while len(words) > 1 and (joined := _join(words[-2], words[-1], this_year)):
                 words[-2:] = joined
+        if any(a.meaning == "from" and b.meaning in _GRID_SLOTS for a, b in pairwise(words)):
+            return None
         reading = cls([_settle(word) for word in words if word.meaning != "from"])
         twice = any(len({*reading.all(meaning)}) > 1 for meaning in _SINGLE)
         return None if twice else reading
@@ -110,6 +114,10 @@ def _join(left: Word, right: Word, this_year: int) -> list[Word] | None:
             return [Word("stint_number", number=right.number)]
         case "ordinal", "race":
             return [Word("nth_race", number=left.number)]
+        case (("race" | "win" | "result" | "sprint"), "after"):
+            return [Word("beyond_us")]  # "The race after Monza". No rule takes this meaning.
+        case "most", ("team" | "driver" | "season"):
+            return [Word("beyond_us")]  # "Won for the most teams".
         case "final", "race":
             return [Word("finale")]
     return None

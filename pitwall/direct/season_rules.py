@@ -8,11 +8,11 @@ from pitwall.direct.reading import Reading
 from pitwall.direct.setting import Setting
 
 _CONTEST = "championship constructors champion title standings"
-_STAGE = "after place round_number last_race race"
+_STAGE = "after place round_number last_race there race"
 _SUBJECTS = "driver_name team_name"
 _CHAMPIONSHIP_TOOLS = ("get_driver_standings", "get_constructor_standings", "get_title_outlook")
 STATS = {
-    "wins": "win wins winning_streak",
+    "wins": "win wins winning_streak best_finish",
     "podiums": "podium podiums",
     "poles": "pole poles",
     "points": "points",
@@ -65,7 +65,7 @@ def standings(q: Reading, setting: Setting) -> ToolCall | None:
         position and q.has("champion win")
     ):
         return None
-    if q.has("result") and not q.has(_CONTEST):
+    if q.has("result after") and not q.has(f"{_CONTEST} lead points gap behind"):
         return None
     stage = _stage(q, setting)
     if stage is None:
@@ -73,6 +73,8 @@ def standings(q: Reading, setting: Setting) -> ToolCall | None:
     if not year and not q.has("after"):
         # The table of a season that is still running names no champion.
         settled = stage["season"] != setting.now.year or setting.season_over
+        if q.has("champion") and q.has("standings lead points rows gap ordinal"):
+            return None
         if q.has("champion reigning") and not subjects and not settled:
             stage["season"] -= 1
         elif not settled and q.has("past win finish final") and (q.has("past win final")):
@@ -111,6 +113,8 @@ def title(q: Reading, setting: Setting) -> ToolCall | None:
         or (q.has("driver_name") and q.has("constructors team"))
     ):
         return None
+    if points_left and named:
+        return None  # "Max points left" is not about Verstappen.
     before = q.has("before") or (
         q.has("need") and q.has("place round_number") and not q.has("after")
     )
@@ -148,7 +152,10 @@ def head_to_head(q: Reading, setting: Setting) -> ToolCall | None:
         return None
     if q.has("more most") and measures == ["races"]:
         return None
-    if not year and q.has("season now"):
+    this_season = (
+        q.has("more") and not q.has("past teammate") and not {"wins", "podiums"} & {*measures}
+    )
+    if not year and (q.has("season now") or (this_season and setting.active(q, setting.now.year))):
         year = setting.now.year
     # "Who has more wins, Senna or Prost" is about whole careers, not the races they shared.
     if (
@@ -188,12 +195,28 @@ def records(q: Reading, setting: Setting) -> ToolCall | None:
         if ((subject or q.has("nationality")) and not dated) or (stat == "titles" and subject)
         else ""
     )
-    words += " finish" if stat == "podiums" else ""
+    words += (
+        " finish" if stat == "podiums" else " start" if stat == "starts" and q.has("races") else ""
+    )
     if stat is None or len(modes) > 1 or len(drivers) > 1 or len(teams) > 1 or not q.only(words):
         return None
     plural = q.has("wins podiums poles fastest_laps titles starts")
-    counts = q.has("how_many career already") or plural or (dated and stat == "titles")
-    if not (modes or q.has("most") or (counts and (subject or q.has("nationality")))):
+    # "Has Albon won a race?"
+    ever_won = (
+        q.only(f"{_SUBJECTS} win race") and q.has("race") and not (q.has("past") or setting.history)
+    )
+    counts = (
+        ever_won
+        or q.has("how_many career already best_finish")
+        or plural
+        or (dated and stat == "titles")
+    )
+    if not (
+        modes
+        or q.has("most")
+        or (plural and q.has("rows") and not subject)
+        or (counts and (subject or q.has("nationality")))
+    ):
         return None
     if _in_doubt(q, setting, stat, modes):
         return None
@@ -238,6 +261,9 @@ def _in_doubt(q: Reading, setting: Setting, stat: str, modes: list[str]) -> bool
             q.has("team") and q.has("team_name"),
             q.has("how_many") and q.has("driver team who"),
             q.has("nationality") and subject,
+            # After a question about someone, "first win?" is still about him.
+            setting.names_someone and not (subject or q.has("who most driver team nationality")),
+            q.has("best_finish") and (modes or not subject or q.has("most who")),
             year and q.has("since_year career"),
             (this_season_maybe or q.has("season")) and not year,
             # "First win in 2024" may mean a maiden win, and "titles in 2024" is the table.
@@ -268,7 +294,7 @@ def _stage(q: Reading, setting: Setting, before: bool = False) -> dict[str, Any]
     inherits = (same_subject or q.continues or q.has("past")) and not q.has("now")
     inherits = inherits and (q.has("past") or q.continues or not q.has("lead can still"))
     season = q.number("year") or (inherits and setting.thread_season) or setting.now.year
-    if not q.has("after place round_number last_race race"):
+    if not q.has(_STAGE):
         if inherits and previous and same_subject and not q.has("year final champion"):
             kept = {
                 key: previous.args[key] for key in ("after_round", "race") if previous.args.get(key)
@@ -277,7 +303,7 @@ def _stage(q: Reading, setting: Setting, before: bool = False) -> dict[str, Any]
         return {"season": season}
     race = (
         setting.race(q)
-        if (before or q.has("after")) and q.has("place round_number last_race")
+        if (before or q.has("after")) and q.has("place round_number last_race there")
         else None
     )
     if race and q.has("place") and not race["season"] and not q.has("past"):

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any
 
+from pitwall.cards.reply import ToolCall
 from pitwall.direct.reading import Reading
 from pitwall.f1.model import Race, SessionKind
 from pitwall.tools.lookup import Names
@@ -25,9 +26,19 @@ class Setting:
 
     @property
     def previous(self) -> StoredCall | None:
-        """The call behind the last answer, if there was just one."""
+        """The call behind the last answer, if there was just one, or the one that awaits a year."""
+        if self.history and (pending := self.history[-1].pending):
+            call = ToolCall.decode(pending)
+            return StoredCall(name=call.name, args=dict(call.args), result={}, focus=call.focus)
         tools = self.history[-1].tools if self.history else ()
         return tools[0] if len(tools) == 1 else None
+
+    @property
+    def names_someone(self) -> bool:
+        """The last question may have been about a particular driver or team."""
+        if self.previous is None:
+            return bool(self.history)
+        return any(key.startswith(("driver", "team", "contender")) for key in self.previous.args)
 
     @property
     def thread_season(self) -> int | None:
@@ -39,6 +50,8 @@ class Setting:
     @property
     def thread_race(self) -> dict[str, Any] | None:
         """The arguments that name the race which the thread is about."""
+        if self.history and self.history[-1].pending and self.previous:
+            return {"season": None, "race": self.previous.args.get("race")}
         for turn in reversed(self.history):
             races = {
                 (call.result["season"], weekend["race"])

@@ -2,10 +2,22 @@
 
 from collections.abc import Sequence
 
-from pitwall.f1.model import Result
+from pitwall.f1.model import Race, Result
 
 # Longer than any lap of the Nordschleife or Pescara: a car this far back was not on the lead lap.
 _LONGEST_GAP_MS = 15 * 60 * 1000
+# The source gives a car's grid slot to all who shared it. Who qualified it is from F1DB.
+_POLE_SITTERS = {
+    (1951, 4): "fangio",
+    (1952, 8): "ascari",
+    (1953, 7): "ascari",
+    (1953, 8): "fangio",
+    (1955, 1): "gonzalez",
+    (1956, 2): "fangio",
+    (1956, 8): "fangio",
+    (1957, 5): "moss",
+    (1964, 9): "clark",
+}
 
 
 def time_gaps(results: Sequence[Result]) -> list[int | None]:
@@ -31,5 +43,17 @@ def places_gained(result: Result) -> int | None:
     return result.grid - result.position if result.grid and result.position else None
 
 
+def shares_a_car(result: Result, results: Sequence[Result]) -> bool:
+    """Tell a shared drive, last seen in 1964, from two drivers given one position by mistake."""
+    alike = [r for r in results if (r.position, r.team) == (result.position, result.team)]
+    return result.position is not None and len(alike) > 1
+
+
 def started(result: Result) -> bool:
     return result.outcome not in ("did_not_start", "did_not_qualify") or bool(result.laps)
+
+
+def pole_sitter(race: Race, results: Sequence[Result]) -> Result | None:
+    """Return the line of whoever started first on the grid."""
+    front = (result for result in results if result.grid == 1)
+    return next((r for r in front if _POLE_SITTERS.get(race.key) in (None, r.driver.id)), None)

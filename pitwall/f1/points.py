@@ -1,8 +1,10 @@
 """Each season's points, and why a result scored what it did."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from pitwall.f1.classification import shares_a_car
 from pitwall.f1.model import Result
 
 FIRST_SEASON_COUNTING_EVERY_RESULT = 1991
@@ -50,20 +52,21 @@ def sprint_scale(season: int) -> Scale:
     return Scale((3, 2, 1) if season == 2021 else (8, 7, 6, 5, 4, 3, 2, 1), is_sprint=True)
 
 
-def break_down(result: Result, scale: Scale, shared: bool) -> Breakdown | None:
+def break_down(result: Result, results: Sequence[Result], scale: Scale) -> Breakdown | None:
     """Explain points that are not simply what the position pays."""
     usual = scale.pays(result.position)
     extra = round(result.points - usual, 2)
     if extra == 0:
         return None
-    if shared:
+    if shares_a_car(result, results):
         return Breakdown(result.points, adjustment="shared")
-    if usual and result.points == usual / 2:
-        return Breakdown(result.points, adjustment="half")
+    winner = results[0]
+    if not shares_a_car(winner, results) and (factor := winner.points / scale.pays(1)) in (0.5, 2):
+        return Breakdown(result.points, adjustment="half" if factor < 1 else "double")
     # In the 1950s, drivers who tied for the fastest lap split its point.
     if 0 < extra <= scale.fastest_lap:
         return Breakdown(usual, fastest_lap=extra)
-    return Breakdown(result.points, adjustment="double" if extra == usual else "other")
+    return Breakdown(result.points, adjustment="other")
 
 
 def tidy(points: float) -> int | float:

@@ -7,7 +7,7 @@ from datetime import date
 from itertools import groupby
 from typing import Literal
 
-from pitwall.f1.classification import started
+from pitwall.f1.classification import pole_sitter, started
 from pitwall.f1.model import Driver, History, Race, Result, Team
 from pitwall.f1.names.entrants import marque
 
@@ -99,6 +99,8 @@ def _races(history: History, stat: Stat, scope: Scope) -> Iterator[tuple[Driver 
         results = history.results[race.key]
         if stat == "points":
             results = [*results, *history.sprints.get(race.key, ())]
+        elif stat == "poles":
+            results = [*filter(None, [pole_sitter(race, results)])]
         credited: dict[Driver | Team, list[Result]] = defaultdict(list)
         for result in results:
             if _counts(result, stat) and (who := scope.credits(result.driver, [result.team])):

@@ -88,7 +88,7 @@ async def find_stage(
 async def stage_after(
     data: RaceData, calendar: Sequence[Race], race: Race, championship: Championship
 ) -> Stage:
-    rows = (await data.standings(race, championship)).rows
+    rows: Sequence[Standing] = (await data.standings(race, championship)).rows
     # The source backdates Schumacher's 1997 exclusion, which came after the last race. Whoever
     # is excluded during a season loses the points too.
     if race != calendar[-1] and any(row.excluded and row.points for row in rows):

@@ -7,6 +7,7 @@ from pydantic import Field
 from pitwall.cards.reply import Button, Card, Column, Table, ToolCall
 from pitwall.cards.wording import Wording
 from pitwall.errors import NotCovered, NotPublished, NotRunYet, SourceUnavailable
+from pitwall.f1.classification import pole_sitter
 from pitwall.f1.model import QualifyingResult, Race, Result
 from pitwall.f1.names.entrants import team_name
 from pitwall.f1.times import format_time
@@ -88,11 +89,11 @@ class Qualifying(Tool[Order]):
         asked = [driver.id for driver in named]
         asked += [a.driver_id for a in attempts if position and (a.position or a.grid) == position]
         fastest = next((attempt for attempt in attempts if attempt.position == 1), None)
-        front = next((result.driver for result in starters if result.grid == 1), None)
+        front = pole_sitter(choice.race, starters)
         return Order(
             **RaceFacts.header(choice),
             fastest_in_qualifying=fastest and Front(driver=fastest.driver, time=fastest.time),
-            first_on_grid=front and Front(driver=front.name),
+            first_on_grid=front and Front(driver=front.driver.name),
             qualifying=[a for i, a in enumerate(attempts) if i < limit or a.driver_id in asked],
             entries=len(attempts),
             did_not_take_part=[driver.name for driver in named if driver not in field] or None,

@@ -124,6 +124,7 @@ class Records(Tool[Record]):
                 up_to=Occasion(season=latest.season, race=latest.name),
                 rests_on=latest.key if (to_season or latest.season) >= latest.season else None,
                 of_teams=of_teams,
+                at_kind=venue and venue.kind,
             )
 
         return await asyncio.to_thread(count)

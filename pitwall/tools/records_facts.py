@@ -82,3 +82,4 @@ class Record(ToolResult):
     incomplete: str | None
     up_to: Occasion
     of_teams: bool = Field(exclude=True)
+    at_kind: str | None = Field(exclude=True)

@@ -77,10 +77,9 @@ def _ranking(result: Record, ranking: Sequence[Holder], say: Wording) -> list[st
     blanks = {"who": names, "count": len(names), "scope": scope, "things": things}
     if top.when:
         feat = say(f"records.to.{result.stat}")
+        when = _at(top.when.model_copy(update={"team": None}) if result.for_team else top.when, say)
         age = _age(top.when, say) if top.when.age_years else ""
-        return [
-            say(f"records.top.{result.mode}", **blanks, feat=feat, when=_at(top.when, say), age=age)
-        ]
+        return [say(f"records.top.{result.mode}", **blanks, feat=feat, when=when, age=age)]
     if top.in_a_row:
         return [
             _streak(holder.name, holder, result, say) for holder in ranking[:3] if holder.rank == 1
@@ -168,7 +167,7 @@ def _scope(result: Record, say: Wording) -> str:
         parts.append(say("records.scope.team", team=result.for_team))
     if result.at:
         names = [say.term("races", name) for name in result.at.split(" / ")]
-        parts.append(say("records.scope.at", place=names))
+        parts.append(say(f"records.scope.{result.at_kind}", place=names))
     first, last = result.from_season, result.to_season
     if first or last:
         key = (

@@ -8,7 +8,7 @@ from pydantic import Field
 from pitwall.cards.charts.painter import Drawing
 from pitwall.cards.reply import Card
 from pitwall.cards.wording import Wording
-from pitwall.f1.classification import places_gained, time_gaps
+from pitwall.f1.classification import places_gained, shares_a_car, time_gaps
 from pitwall.f1.model import Result
 from pitwall.f1.names.entrants import marque, team_name
 from pitwall.f1.points import Scale, break_down, race_scale, sprint_scale, tidy
@@ -106,8 +106,8 @@ def _entry(
     result: Result, gap: int | None, results: Sequence[Result], scale: Scale, asked: bool
 ) -> Entry:
     position, best = result.position, result.fastest_lap
-    shared = position is not None and sum(other.position == position for other in results) > 1
-    breakdown = break_down(result, scale, shared)
+    shared = shares_a_car(result, results)
+    breakdown = break_down(result, results, scale)
     laps_down = (results[0].laps or 0) - result.laps if position and result.laps else 0
     disqualified = result.outcome == "disqualified"
     return Entry(

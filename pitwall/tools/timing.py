@@ -47,16 +47,20 @@ class BestPace:
 async def best_green_pace(data: RaceData, race: Race) -> BestPace | None:
     """Return the best whole-race green-flag median among those who ran most of the race."""
     try:
-        timing = await race_timing(data, race)
+        return next(iter(await green_pace_ranking(data, race)), None)
     except (NotCovered, NotPublished):
         return None
+
+
+async def green_pace_ranking(data: RaceData, race: Race) -> list[BestPace]:
+    timing = await race_timing(data, race)
     paces = [
         BestPace(run.driver, green.median_ms, green.laps)
         for run in timing.runs.values()
         if run.whole and (green := run.whole.green) and green.laps >= ENOUGH_LAPS
         if len(run.laps) >= timing.distance * MOST_OF_THE_RACE
     ]
-    return min(paces, key=lambda pace: pace.median_ms, default=None)
+    return sorted(paces, key=lambda pace: pace.median_ms)
 
 
 async def _analysed(

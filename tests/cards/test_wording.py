@@ -35,9 +35,14 @@ def test_a_locale_picks_its_language_or_english():
 
 def test_numbers_and_dates_are_written_for_the_language():
     en, pt = wording("en"), wording("pt")
-    assert [
-        en.ordinal(n) for n in (1, 2, 11, 12, 21, 113)
-    ] == ["1st", "2nd", "11th", "12th", "21st", "113th"]
+    assert [en.ordinal(n) for n in (1, 2, 11, 12, 21, 113)] == [
+        "1st",
+        "2nd",
+        "11th",
+        "12th",
+        "21st",
+        "113th",
+    ]
     assert (en.number(100.0), en.number(12.5), pt.number(12.5)) == ("100", "12.5", "12,5")
     assert pt.day(date(2026, 8, 23), "long_date") == "domingo, 23 de agosto de 2026"
 

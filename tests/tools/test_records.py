@@ -16,8 +16,10 @@ async def test_careers_match_an_independent_source_but_for_its_known_differences
     known = {
         (row["driverRef"], row["stat"]): row["ergast"]
         for row in rows("careers_differences")
-        if row["ergast_rule"] != "qualifying P1"
+        if row["stat"] != "poles"
     }
+    # Russell started first in São Paulo in 2022, where the sprint left pole with Magnussen.
+    known["russell", "poles"] = "12"
     drivers = (await real_core.lookup.names()).drivers.careers
     for career in rows("careers"):
         name = drivers[career["driverRef"]].who.name

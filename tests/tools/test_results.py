@@ -24,6 +24,18 @@ async def test_unusual_points_are_explained(real_core, season, race, note):
     assert note in found["points_note"]
 
 
+async def test_only_the_six_shortened_races_are_said_to_pay_half(real_core):
+    halved = [
+        race.season
+        for race in (await real_core.data.history()).races
+        if "half"
+        in (await result(real_core, "get_race_results", season=race.season, round=race.round)).get(
+            "points_note", ""
+        )
+    ]
+    assert halved == [1975, 1975, 1984, 1991, 2009, 2021]
+
+
 async def test_what_is_missing_is_left_out_and_never_zero(real_core):
     assert "fastest_lap" not in await entry(real_core, 2021, "Spa", "Verstappen")
     disqualified = await entry(real_core, 2024, "Brazil", "Hülkenberg")

@@ -10,6 +10,7 @@ from weakref import WeakValueDictionary
 import discord
 
 from bot.chat import DeliveryError, Desk, Incoming
+from bot.platforms.chatter import is_chatter
 from bot.platforms.discord import places
 from bot.platforms.discord.connection import FAILURES, Connection
 from bot.platforms.discord.courier import ReplyTo
@@ -22,12 +23,6 @@ _SOMEONE = re.compile(r"<@|@everyone|@here")
 _EMOJI = re.compile(r"<a?:\w+:\d+>")
 _TIMESTAMP = re.compile(r"<t:(\d{1,10})(?::\w)?>")
 _EMPHASIS = re.compile(r"\|\||\*+|~~|__|`+|^>+ ", re.MULTILINE)
-_NOT_WORDS = re.compile(r"https?://\S+|\+1\b|:[a-z_]+:")
-_PLEASANTRY = re.compile(
-    r"thanks?|you|thx|ty|cheers|a|lot|so|very|much|mate|bot|ok|okay|cool|nice|one|great|good|job"
-    r"|awesome|perfect|got|it|oh|wow|omg|gg|lo+l|lmf?ao|a?(ha)+h?|xd"
-    r"|muito|obrigad[oa]|obg|valeu|vlw|legal|boa|top|show|beleza|entendi|k+|(rs)+"
-)
 
 
 class Messages:
@@ -134,5 +129,4 @@ def _for_someone_else(message: discord.Message, text: str, ours: set[int]) -> bo
     quoted = _quoted(message)
     if quoted and quoted.author.id not in (*ours, message.author.id):
         return True
-    words = re.findall(r"[^\W_]+", _NOT_WORDS.sub("", text.casefold()))
-    return bool(_SOMEONE.search(message.content)) or all(map(_PLEASANTRY.fullmatch, words))
+    return bool(_SOMEONE.search(message.content)) or is_chatter(text)

@@ -1,22 +1,15 @@
 """Whether a message is meant for the bot, and whether it is a command."""
 
 import re
-import unicodedata
 from dataclasses import dataclass, field
 from typing import cast, get_args
 
 from bot.chat import CommandName
+from bot.platforms.chatter import is_chatter
 from bot.platforms.slack.markup import plain
 
 _ANY_MENTION = re.compile(r"<(?:@|!(?:subteam|here|channel|everyone))")
 _GROUP = re.compile(r"(?:\bping[\s:=]*)?<!subteam\^(\w+)(?:\|[^<>]*)?>", re.IGNORECASE)
-# "Yes" and "no" are not here: they may answer a question of the bot's.
-_CHATTER = re.compile(
-    r"thanks?|thx|ty|tysm|you|a|lot|so|very|much|many|cheers|mate|bot|ok|okay|cool|nice|one|great"
-    r"|good|job|awesome|amazing|perfect|wow|whoa|omg|damn|oh|ah|hm+|lo+l|lmf?ao|rofl|a?(ha|he)+h?"
-    r"|got|it|i|see|makes|sense|interesting|agreed|same|gg|obrigad[oa]|obg|muito|valeu|vlw|legal"
-    r"|top|show|boa|beleza|blz|entendi|perfeito|nossa|k+|(rs)+"
-)
 # "Forget Norris, what about Piastri?" is a question, and must erase nothing.
 _FORGET = ("", "me", "all", "everything", "my data", "my threads")
 
@@ -51,8 +44,4 @@ def mentions(text: str, user: str) -> bool:
 
 def is_follow_up(text: str, bot_user: str) -> bool:
     """Judge a message that does not mention the bot, in one of the bot's threads."""
-    if _ANY_MENTION.search(text):
-        return False
-    words = unicodedata.normalize("NFKC", plain(text, bot_user)).lower()
-    words = re.sub(r"\+1\b|https?://\S+", "", words)
-    return not all(_CHATTER.fullmatch(word) for word in re.findall(r"[^\W_]+", words))
+    return not (_ANY_MENTION.search(text) or is_chatter(plain(text, bot_user)))

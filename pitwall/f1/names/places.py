@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
+from typing import Literal
 
 from pitwall.f1.model import Circuit, Race
 from pitwall.f1.names.index import aliases, fold, spellings
@@ -26,6 +27,7 @@ class Venue:
     """A circuit, country or Grand Prix across the seasons."""
 
     name: str
+    kind: Literal["circuit", "country", "grand_prix"]
     races: frozenset[Race]
 
 
@@ -50,7 +52,8 @@ class Places:
         by_circuit = [race for race in calendar if labels & _circuit_labels(race.circuit)]
         by_country = [race for race in calendar if labels & _country_labels(race.circuit.country)]
         # "German GP" in 2020 was not held, although the Eifel GP ran in Germany.
-        by_place = [] if self._names_a_grand_prix(text, labels) else by_circuit or by_country
+        renamed = [race for race in by_circuit if race.name in aliases("places")["renamed"]]
+        by_place = renamed if self._names_a_grand_prix(text, labels) else by_circuit or by_country
         races = by_name or by_place
         venues = {race.circuit for race in races}
         related = [
@@ -76,7 +79,11 @@ class Places:
         found = found or by_name
         if not found:
             return None
-        return Venue(" / ".join(dict.fromkeys(found.values())), frozenset(found))
+        return Venue(
+            " / ".join(dict.fromkeys(found.values())),
+            "grand_prix" if found is by_name else "circuit" if found is by_circuit else "country",
+            frozenset(found),
+        )
 
     def complete(self, typed: str, calendar: Sequence[Race]) -> list[Race]:
         start = place_key(typed)
