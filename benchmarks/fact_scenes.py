@@ -35,7 +35,7 @@ async def draw_scene(kind: str, core: Core, random: Random) -> Scene | None:
     match kind:
         case "winner" | "finisher" | "fastest_lap":
             result = await call("get_race_results", **race)
-            holder = [row["driver"] == result["fastest_lap"]["driver"] for row in top]
+            holder = [row["driver"] == result.get("fastest_lap", {}).get("driver") for row in top]
             if kind == "fastest_lap":
                 return _table(result, top, holder.index(True)) if any(holder) else None
             return _table(result, top, 0 if kind == "winner" else random.randint(1, 8))

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 
 from pitwall.agent.fact_check.claims import Claim, Reading
-from pitwall.agent.fact_check.sentence import Sentence, Token, any_has, tags_of
+from pitwall.agent.fact_check.sentence import BREAKS, Sentence, Token, any_has, tags_of
 from pitwall.agent.fact_check.series import LABELS, UNITS, score_of, series_of, unit_of
 
 # "Won 6 times" and "won 14" count wins.
@@ -33,6 +33,14 @@ def amount_kinds(token: Token, reading: Reading, earlier: Sequence[Claim]) -> Co
         return kinds
     near = tags_of(sentence.clause(token))
     by_verb = [kind for tag, kind in _COUNTED_BY_VERB.items() if tag in near]
+    heading = sentence.before(token, "colon")
+    if (
+        sentence.before(token).has("colon")
+        and heading.is_plural
+        and sentence.before(heading).has("edge", *BREAKS)
+        and heading.has(*UNITS)
+    ):
+        return UNITS[next(filter(heading.has, UNITS))]  # "Laps: 69"
     is_handful = token.is_spelled and (token.value or 0) <= _A_HANDFUL
     is_known_set = is_handful and sentence.before(token).has("article", "own", "both", "plain")
     unit = unit_of(token, sentence) or unit_of(series[-1], sentence)
@@ -43,6 +51,8 @@ def amount_kinds(token: Token, reading: Reading, earlier: Sequence[Claim]) -> Co
         return ()  # "two drivers shared the car"
     if tag == "races" and sentence.before(token).has("win"):
         return ("wins",)
+    if tag == "times" and not (by_verb and sentence.is_understood(token)):
+        return (*UNITS[tag], *_COUNTED_BY_VERB.values())
     if tag:
         return (*UNITS[tag], *by_verb) if tag in ("times", "races", "years") else UNITS[tag]
     if is_known_set or (token.is_spelled and token.value == 0.5):
@@ -63,6 +73,8 @@ def is_gap(token: Token, sentence: Sentence) -> bool:
     if sentence.before(token, "hedge", "article").has("by") or is_distance(token, sentence):
         return True
     opening = sentence.leading_to(token)
+    if after.has("between") and sentence.after(after, "article").has("name", "pronoun", "top"):
+        return True
     if before.word == "en" and any_has(opening, "ahead"):
         return True  # "aventaja a Norris en 62 puntos"
     if before.has("comma", "colon"):
@@ -70,11 +82,25 @@ def is_gap(token: Token, sentence: Sentence) -> bool:
     # "The gap between them is 62", but not "takes the lead with 393".
     cues = [word for word in opening if word.has("gap")]
     if not cues or any(
-        w.is_amount and unit_of(w, sentence) for w in sentence.between(cues[-1], token)
+        w.is_amount and unit_of(w, sentence) for w in opening[opening.index(cues[-1]) :]
     ):
         return False
     is_noun = not cues[-1].has("leads") or sentence.before(cues[-1]).has("article", "own")
     return is_noun and (not before.has("with", "in") or sentence.before(before).has("copula"))
+
+
+def is_total(token: Token, sentence: Sentence) -> bool:
+    """Notice "has 62 points", which is no gap. "Has 62 points in hand over Norris" may be one."""
+    before = sentence.before(token)
+    if score_of(token, sentence) or before.has("score"):
+        return True
+    ends = sentence.after(unit_of(token, sentence) or token).has("edge", "in", "later", *BREAKS)
+    if token.form != "cardinal":
+        return ends and before.has("with", "copula")
+    if sum(word.has("name", "epithet") for word in sentence.tokens) < 2:
+        return sentence.after(unit_of(token, sentence) or token).word != "to"  # "to make up"
+    is_alone = sum(word.has("name") for word in sentence.clause(token)) < 2
+    return (is_alone and sentence.is_understood(token)) or (ends and before.has("with", "copula"))
 
 
 def is_distance(token: Token, sentence: Sentence) -> bool:
@@ -89,8 +115,14 @@ def _labelled(token: Token, series: Sequence[Token], reading: Reading) -> Collec
     """Read "lap 67", "laps 28 and 32" and "terminou em 3"."""
     sentence = reading.sentence
     label = sentence.before(series[0], "number")
+    if label.has("of") and sentence.before(label).has("position"):
+        label = sentence.before(label)
     unit = unit_of(token, sentence)
-    if token.form != "cardinal" or (unit and unit.is_plural and not unit.has("stops")):
+    if (
+        token.form != "cardinal"
+        or token.has("frequency")
+        or (unit and unit.is_plural and not unit.has("stops"))
+    ):
         return ()
     if label.has(*LABELS) and not sentence.before(label).is_amount:
         kind = LABELS[next(filter(label.has, LABELS))]
@@ -111,10 +143,18 @@ def _bare(
         return ("time", "seconds", "points")
     if reading.sentence.before(token).has("score") and not by_verb:
         return ("points",)
+    if reading.sentence.before(token, "of").has("age"):
+        return ("years",)
     kinds = {kind.removesuffix("_gap") for claim in earlier for kind in claim.kinds} - _NOT_AMOUNTS
     kinds = kinds or {kind for tag in reading.tags & UNITS.keys() for kind in UNITS[tag]}
     if not kinds and "championship" not in reading.tags:
         kinds = set(_TALLIES)
+    if not reading.sentence.is_understood(token):
+        kinds |= {*_TALLIES, "stops", "laps", "lap", "places", "position", "grid", "round"}
+    if reading.tags & {"laps", "fastest_lap"} and reading.sentence.before(token).has(
+        "in", "number", "article"
+    ):
+        kinds.add("lap")  # "na volta 14 e na 36"
     if token.form == "decimal":
         kinds |= {"time", "seconds"}
     return {*kinds, *by_verb, "points", "duel", "count"}

@@ -53,9 +53,12 @@ class Cast:
                 if is_code and not written.isupper() and label not in fold(career.who.name).split():
                     continue
                 member = f"{kind}:{career.who.name if kind == 'driver' else id_}"
-                bar = _ENTRIES_OF_A_KNOWN_SURNAME if opens_sentence and " " not in label else 0
+                may_be_a_word = opens_sentence and " " not in label
+                bar = _ENTRIES_OF_A_KNOWN_SURNAME if may_be_a_word else 0
                 if member in self.present:
                     known.add(member)
+                elif weak and may_be_a_word and kind == "driver":
+                    continue  # "Mark the date"
                 elif career.entries >= (_ENTRIES_OF_A_KNOWN_FIRST_NAME if weak else bar):
                     strangers.add(member)
         return frozenset(known or (strangers if written[0].isupper() else ()))

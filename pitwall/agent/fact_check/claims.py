@@ -34,7 +34,11 @@ class Claim:
     """What the fact must be about."""
     rival: Party = frozenset()
     """The other side of a gap or a comparison."""
+    opposite: Numeral | None = None
+    """The other half of a score, which must be a figure of the same field."""
     rough: bool = False
+    otherwise: "Claim | None" = None
+    """Another reading, where the words allow two."""
 
 
 class Reading:

@@ -5,7 +5,7 @@ from pitwall.agent.fact_check.numerals import Numeral
 from pitwall.agent.fact_check.sentence import Sentence, Token
 from pitwall.agent.fact_check.series import series_of, unit_of
 
-_SESSIONS = ("sprint_qualifying", "sprint", "qualifying", "practice", "race")
+_SESSIONS = ("sprint_qualifying", "sprint", "qualifying", "fp1", "fp2", "fp3", "practice", "race")
 
 
 def date_claim(token: Token, reading: Reading) -> Claim | None:
@@ -37,15 +37,18 @@ def _read(token: Token, sentence: Sentence) -> tuple[str, float] | None:
 
 
 def _session(token: Token, reading: Reading) -> str | None:
-    tokens = reading.sentence.tokens
-    named = [word for word in tokens if word.has(*_SESSIONS) and "weekend" not in word.word]
+    sentence = reading.sentence
+    named = [w for w in sentence.tokens if w.has(*_SESSIONS) and "weekend" not in w.word]
+    near = [word for word in named if word.clause == token.clause] or named
     # "Qualifying for the Dutch GP" is about qualifying, and "the Dutch GP" alone about the race.
-    sessions = [word for word in named if not word.has("gp")]
-    days = sum(bool(word.nth("weekday")) for word in tokens)
+    sessions = [word for word in near if not word.has("gp")] or near
     if not sessions:
-        is_whole_weekend = days > 1 or reading.tags & {"weekend", "dash", "from"}
-        return "race" if named and not is_whole_weekend else None
-    near = [word for word in sessions if word.clause == token.clause] or sessions
-    earlier = [word for word in near if word.index < token.index]
-    session = next(filter((earlier[-1] if earlier else near[0]).has, _SESSIONS))
-    return None if session == "race" and reading.tags & {"weekend", "dash"} else session
+        return None
+    earlier = [word for word in sessions if word.index < token.index]
+    nearest = earlier[-1] if earlier else sessions[0]
+    session = next(filter(nearest.has, _SESSIONS))
+    days = sum(bool(word.nth("weekday")) for word in sentence.clause(token))
+    is_whole_weekend = (
+        days > 1 or reading.tags & {"weekend", "dash"} or len(series_of(token, sentence)) > 1
+    )
+    return None if session == "race" and is_whole_weekend else session

@@ -81,7 +81,9 @@ class _Walk:
         if isinstance(race := fields.get("race"), str):
             here = here._replace(race=race)
         if "weekday" in fields and isinstance(session := fields.get("session"), str):
-            here = here._replace(about=here.about | {"session", _SESSIONS.get(session, session)})
+            here = here._replace(
+                about=here.about | {"session", session, _SESSIONS.get(session, session)}
+            )
         return here
 
     def _honours(self, key: str, item: Any, field: Fact) -> Iterator[Fact]:
@@ -166,6 +168,7 @@ def _of_a_finisher(fields: Mapping[str, Any], row: Fact) -> Iterator[Fact]:
         return
     if position == 1:
         yield row._replace(kind="win")
+        yield row._replace(kind="distance", value=fields.get("laps", 0))
         yield row._replace(kind="time_gap", value=0, column=(number, f"{path}.gap"))
     if position <= 3:
         yield row._replace(kind="podium")

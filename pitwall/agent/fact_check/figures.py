@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from pitwall.agent.fact_check.amounts import amount_kinds, is_distance, is_gap
+from pitwall.agent.fact_check.amounts import amount_kinds, is_distance, is_gap, is_total
 from pitwall.agent.fact_check.claims import Claim, Reading
 from pitwall.agent.fact_check.dates import date_claim
 from pitwall.agent.fact_check.numerals import Numeral
 from pitwall.agent.fact_check.ranks import rank_kinds
 from pitwall.agent.fact_check.sentence import Sentence, Token, any_has
-from pitwall.agent.fact_check.series import UNITS, score_of, series_of, unit_of
+from pitwall.agent.fact_check.series import score_of, series_of, unit_of
 
 _GAPS = {kind: f"{kind}_gap" for kind in ("points", "laps", "time", "places", "wins", "podiums")}
 # If one of these words is in a figure's clause, the fact must be about the nearest of them.
@@ -19,6 +19,7 @@ _QUALIFIERS = {
     "laps": ("clean", "green", "neutral"),
     "places": ("gain", "lose"),
 }
+_CAN_BE_LEFT = {"points", "races", "sprints"}
 _NUMBERED = {"lap", "round", "year", "date", "day", "clock", "grid"}
 
 
@@ -31,7 +32,7 @@ def figure_claims(reading: Reading) -> Iterator[Claim]:
         if "points" in claim.kinds and _is_a_part(token, claims, reading):
             claims[token] = claim = replace(claim, tags=claim.tags | {"a part"})
         score = None if claim.kinds <= _NUMBERED else score_of(token, reading.sentence)
-        yield _one_side(token, claim, score, reading) if score else _dealt(token, claims)
+        yield _one_side(token, claim, score, reading) if score else _dealt(token, claims, reading)
 
 
 def _figure(token: Token, reading: Reading, earlier: Sequence[Claim]) -> Claim | None:
@@ -56,19 +57,34 @@ def _figure(token: Token, reading: Reading, earlier: Sequence[Claim]) -> Claim |
         number, rough = Numeral((number.values[0] / 10,), "decimal", step=0.1), True
     claim = reading.claim(token, *kinds, number=number, rough=rough)
     if _is_the_whole(token, sentence):
-        whole = claim.kinds | {"races", "entrants", "starts", "laps"}
+        whole = claim.kinds - {"laps", "lap"} | {"races", "entrants", "starts", "distance"}
         return replace(claim, kinds=whole, owners=(), is_named=False)
     claim = replace(claim, about=_about(token, claim, sentence))
     may_be_gap = token.is_amount and not claim.about & {"left", "gain", "lose"}
     if may_be_gap and ("time_gap" in kinds or is_gap(token, sentence)):
-        return _as_gap(token, claim, reading)
+        gap = _as_gap(token, claim, reading)
+        return gap if gap.rival or "behind" in gap.about else _or_any_gap(gap, reading)
+    is_missing = "left" in claim.about and claim.is_named  # "le faltan 16 puntos"
+    may_be_time_gap = "time" in kinds and not claim.about and not score_of(token, sentence)
+    if is_missing or may_be_time_gap or (may_be_gap and not is_total(token, sentence)):
+        gap = _as_gap(token, claim, reading)
+        return replace(claim, otherwise=_or_any_gap(gap, reading))
     return claim
+
+
+def _or_any_gap(gap: Claim, reading: Reading) -> Claim:
+    """A gap whose ends are unclear may lie between any two of those named."""
+    names = [word.who for word in reading.sentence.tokens if word.has("name")]
+    everyone = reading.owners.earlier.union(*names)
+    if len(everyone) < 2 or not any(kind.endswith("_gap") for kind in gap.kinds):
+        return gap
+    return replace(gap, otherwise=replace(gap, owners=(everyone,), rival=everyone))
 
 
 def _is_the_whole(token: Token, sentence: Sentence) -> bool:
     """Notice the 70 of "55 of the 70 laps"."""
     joint = sentence.before(token, "article")
-    part = sentence.before(joint, "laps", "races", "rounds", "wins")
+    part = sentence.before(joint, "laps", "races", "rounds", "wins", "times")
     return token.form == "cardinal" and joint.has("of") and part.form in ("cardinal", "ordinal")
 
 
@@ -98,7 +114,7 @@ def _about(token: Token, claim: Claim, sentence: Sentence) -> frozenset[str]:
         nearest = min(cues, key=lambda word: abs(word.index - token.index + 0.25))
         about.add(next(filter(nearest.has, qualifiers)))
     after = sentence.after(unit_of(token, sentence) or token, "plain", "copula")
-    if any_has([sentence.before(token, "plain"), after], "left") and "days" not in claim.kinds:
+    if any_has([sentence.before(token, "plain"), after], "left") and claim.kinds & _CAN_BE_LEFT:
         about.add("left")
     return frozenset(about)
 
@@ -113,8 +129,9 @@ def _as_gap(token: Token, claim: Claim, reading: Reading) -> Claim:
     if len(named) == 2 and not (len(subject) == 1 and subject[0] in named):
         subject = named[:1]  # "the gap between Verstappen and Norris"
     rivals = [party for party in named if not any(party <= owner for owner in subject)]
-    after = sentence.after(token, *UNITS, "plain")
-    trails = is_distance(token, sentence) or (after.has("behind") and not rivals)
+    trails = is_distance(token, sentence) or (
+        not rivals and bool(claim.near & {"behind", "deficit"})
+    )
     return replace(
         claim,
         kinds=frozenset(kinds),
@@ -124,9 +141,14 @@ def _as_gap(token: Token, claim: Claim, reading: Reading) -> Claim:
     )
 
 
-def _dealt(token: Token, claims: Mapping[Token, Claim]) -> Claim:
+def _dealt(token: Token, claims: Mapping[Token, Claim], reading: Reading) -> Claim:
     """Deal figures to names in order: "Ocon and Gasly were 2nd and 3rd"."""
     claim = claims[token]
+    series = series_of(token, reading.sentence)
+    named = [m for m in reading.owners.mentions if m.first.index < series[0].index]
+    if len(series) == len(named) == 2 and named[1].is_object and not claim.kinds & _NUMBERED:
+        # "Ocon beat Gasly, with 18 and 15 points"
+        return replace(claim, owners=(named[series.index(token)].anyone,), otherwise=claim)
     alike = [t for t, c in claims.items() if c.owners == claim.owners and c.kinds & claim.kinds]
     if len(claim.owners) < 2 or len(alike) < 2:
         return claim
@@ -139,7 +161,8 @@ def _one_side(token: Token, claim: Claim, score: tuple[Token, Token], reading: R
     """Give the first half of "19-5" to the subject, and the second to the other name."""
     owners = reading.owners
     subject = owners.subject(score[0])
-    if "duel" in claim.kinds and "qualifying" in claim.near:
+    claim = replace(claim, opposite=score[token is score[0]].number)
+    if "duel" in claim.kinds and claim.near & {"qualifying", "race", "points"} == {"qualifying"}:
         claim = replace(claim, about=frozenset({"qualifying"}))
     if len(subject) == 2:
         return replace(claim, owners=(subject[score.index(token)],))
@@ -147,12 +170,10 @@ def _one_side(token: Token, claim: Claim, score: tuple[Token, Token], reading: R
     # "Lost 19-5" and "lost 5-19" mean the same.
     if not subject or any_has(reading.sentence.tokens, "behind", "lose"):
         return replace(claim, owners=(everyone,) if len(owners.mentions) > 1 else ())
+    named = [m for m in owners.mentions if not m.is_object and m.anyone <= subject[0]]
+    first = named[0].anyone if named else subject[0]
     if token is score[0]:
-        objects = [m for m in owners.mentions if m.is_object]
-        rivals = frozenset().union(*(m.anyone for m in objects))
-        return replace(claim, owners=(subject[0] - rivals or subject[0],))
+        return replace(claim, owners=(first,))
     introduced = owners.introduced_by(token)
-    leaders = [m for m in owners.mentions if not m.is_object and m.first.index < token.index]
-    first = leaders[-1].anyone if leaders else subject[0]
     others = introduced.anyone if introduced and introduced.anyone != first else everyone - first
     return replace(claim, owners=(others,) if others else (), is_named=bool(others))

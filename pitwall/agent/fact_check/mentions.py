@@ -49,9 +49,9 @@ def find_mentions(sentence: Sentence) -> list[Mention]:
     while names:
         group = _group(names, sentence)
         first, last, names = group[0], group[-1], names[len(group) :]
-        joined = range(first.clause, last.clause + 1)
+        joined, clause = {name.clause for name in group}, first.clause
         for token in sentence.tokens:
-            token.clause = joined[0] if token.clause in joined else token.clause
+            token.clause = clause if token.clause in joined else token.clause
         parties = [name.who for name in group]
         mentions.append(Mention(parties, first, last, _is_object(first, sentence)))
     return mentions
@@ -83,7 +83,11 @@ def _is_epithet(token: Token, sentence: Sentence) -> bool:
     """Notice "behind the winner" and "ahead of second-placed Ocon"."""
     is_rank = token.form == "ordinal" and sentence.after(token).has("placed")
     opener = sentence.before(token, "article")
+    if opener.is_unknown:
+        opener = sentence.before(opener, "article")  # "the eventual winner"
     is_distance = opener.has("of", "to") and sentence.before(opener, *UNITS, "gap").is_amount
+    if token.has("fastest", "poles", "lead") and opener.has("behind"):
+        return True  # "0.2 s off pole"
     return (token.has("person") or is_rank) and (opener.has("object", *RELATIONS) or is_distance)
 
 
@@ -94,8 +98,11 @@ def _is_object(name: Token, sentence: Sentence) -> bool:
     if marker.has("to") and sentence.before(marker).has("gap", "ahead", "behind"):
         return True  # "the gap to Norris", "aventaja a Norris"
     figure = sentence.before(marker, *UNITS)
-    if marker.has("versus") and figure.is_amount:
+    if marker.has("versus") and (figure.is_amount or not marker.has("to")):
         return True  # "393 to Norris's 331"
+    verb = sentence.before(marker) if marker.has("to", "of", "in") else marker
+    if verb.is_unknown and any_has(sentence.leading_to(marker), "name"):
+        return True  # "Norris is chasing Piastri"
     # "393 against 331 for Norris", "a 62 puntos de Verstappen"
     return marker.has(*LINKS) and figure.is_amount and sentence.before(figure).has("versus")
 
@@ -106,9 +113,15 @@ def _group(names: Sequence[Token], sentence: Sentence) -> Sequence[Token]:
         joints = [
             token
             for token in sentence.between(name, following)
-            if not token.has("open", "close", "of", "in", *EPITHETS)
+            if token.clause in (name.clause, following.clause)
+            and not token.has("close", "of", "in", *EPITHETS)
         ]
-        if not joints or not all(token.has("comma", "and", "or") for token in joints):
+        is_bracketed = sentence.at(following.clause).has("open")
+        if (
+            is_bracketed
+            or not joints
+            or not all(token.has("comma", "and", "or") for token in joints)
+        ):
             break
         if joints[-1].has("comma"):
             continue
@@ -117,9 +130,9 @@ def _group(names: Sequence[Token], sentence: Sentence) -> Sequence[Token]:
         said_before = any(
             token.has(*_VERBS, *RELATIONS) or token.form not in (None, "year") for token in opening
         )
-        next_word = sentence.after(following, "badge")
+        next_word = sentence.after(following, "badge", "close")
         said_after = next_word.has(*_VERBS) or not next_word.tags
-        if said_before and said_after and not any_has(opening, "gap"):
+        if said_before and said_after and not any_has(opening, "gap", "between"):
             break
         return names[:count]
     return names[:1]

@@ -20,6 +20,7 @@ class Owners:
     def __init__(self, sentence: Sentence, earlier: Party) -> None:
         """`earlier` is whom a pronoun means if the sentence has named nobody yet."""
         self._sentence = sentence
+        self.earlier = earlier
         self._earlier = [earlier] if earlier else []
         self.memberships = find_memberships(sentence)
         self.mentions = find_mentions(sentence)
@@ -82,21 +83,25 @@ class Owners:
         """Find the owner in a clause that names no subject."""
         sentence = self._sentence
         clause = sentence.clause(token)
-        earlier = [mention for mention in self.mentions if mention.last.clause < token.clause]
+        bracketed = sentence.before(clause[0], "badge")
+        if clause[0].has("open") and bracketed.has("name"):
+            return [bracketed.who]  # "Norris (331)"
+        earlier = [mention for mention in self.mentions if mention.first.index < clause[0].index]
         if not earlier:
             has_pronoun = any_has(sentence.tokens[: token.index], "pronoun")
             later = [m for m in self.mentions if not m.is_object and m.first.index > token.index]
             if later and not (has_pronoun and self._earlier):
                 return later[0].parties  # "Starting 17th, Verstappen won"
-            return self._earlier if has_pronoun or any_has(clause, *_ACTS) else []
+            # "The fastest lap was..." has a subject of its own; "Laps: 69" and "Marcou 26" do not.
+            is_general = sentence.tokens[0].has("article") or any_has(clause, "worth", "left")
+            is_his = any_has(sentence.tokens, "grid", "points", "colon") and not is_general
+            return self._earlier if has_pronoun or is_his or any_has(clause, *_ACTS) else []
         last = earlier[-1]
         subjects = [mention for mention in earlier if not mention.is_object]
         subject = subjects[-1].parties if subjects else self._earlier
-        since_name = [word for word in sentence.between(last.last, token) if not word.has("badge")]
-        aside = sentence.after(last.last, "badge", "comma")
-        if aside.has("who", "open") and not any_has(since_name, "close"):
-            # "Norris, who has 331", "Norris (331)"
-            own = [last.parties[-1] if aside.has("open") else last.anyone]
+        aside = sentence.after(last.last, "badge", "comma", "open", "close")
+        if aside.has("who"):  # "Norris, who has 331"
+            own = [last.anyone]
             return own if aside is clause[0] or not last.is_object else _either(own, subject)
         if last.is_object and sentence.after(last.last, "badge") is clause[0]:
             is_apposition = clause[0].has("comma", "colon") and not any_has(clause, *_ACTS)

@@ -37,11 +37,12 @@ def rank_kinds(token: Token, reading: Reading, earlier: Sequence[Claim]) -> Coll
         if not noun.has("pitted") and (tag := next(filter(noun.has, _NTH), None)):
             is_first = token.value == 1 and tag in (*_COUNTS, "times")
             return (*_NTH[tag], "first") if is_first else _NTH[tag]
-        if _is_no_rank(token, sentence):
-            return ()
+        on_a_lap = sentence.after(token, "copula", "in", "article").has("laps")
+        if _is_no_rank(token, sentence) or (on_a_lap and "stops" in reading.tags):
+            return ()  # "and the second on lap 32"
         if sentence.before(token).has("own", "article") and not noun.has("position", "placed"):
-            if "stops" in reading.tags and sentence.after(token, "copula", "in").has("laps"):
-                return ()  # "and the second on lap 32"
+            if token.value == 1 and any(claim.kinds & {*_COUNTS} for claim in earlier):
+                return ("first", "position")  # "32 wins, the first in 2003"
             if sentence.before(token).has("own"):
                 return (*_COUNTS, "position")  # "his 32nd"
     return _cued(token, series, sentence) or _uncued(token, reading, earlier)
@@ -59,8 +60,10 @@ def _cued(token: Token, series: Sequence[Token], sentence: Sentence) -> Collecti
     if sentence.after(series[-1], "position", "in", "of", "article").has("the_grid"):
         return ("grid",)
     onwards = sentence.after(token, "position")
-    if opener.has("from") or (onwards.has(*_TOWARDS) and sentence.after(onwards).form == "ordinal"):
+    if opener.has("from"):
         return ("grid",)
+    if onwards.has(*_TOWARDS) and sentence.after(onwards).form == "ordinal":
+        return ("grid",) if onwards.has("into") or opener.has("of") else ("grid", "position")
     origin = sentence.before(opener, "position", "in", "article", "the_grid")
     if opener.has(*_TOWARDS) and origin.form == "ordinal":
         return ("position",)  # "from 17th to 1st"
@@ -80,6 +83,8 @@ def _cued(token: Token, series: Sequence[Token], sentence: Sentence) -> Collecti
 def _uncued(token: Token, reading: Reading, earlier: Sequence[Claim]) -> Collection[str]:
     """In "Norris started 1st, Russell 2nd" the second figure is of the first one's kind."""
     previous = [claim for claim in earlier if claim.kinds & {"grid", "position"}]
+    if not reading.sentence.is_understood(token):
+        return ("position", "grid")
     ordinals = sum(word.form == "ordinal" for word in reading.sentence.tokens)
     if not previous:
         return ("position", "grid") if "grid" in reading.tags and ordinals == 1 else ("position",)

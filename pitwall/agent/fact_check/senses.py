@@ -21,6 +21,8 @@ def settle(sentence: Sentence) -> None:
         dated = sentence.before(token, "of").number or after.number or before.has("in")
         if token.word in _MONTHS_THAT_ARE_WORDS and not (dated or token.who):
             token.tags = {"modal"} if token.word == "may" else set()
+        if token.word == "por" and sentence.before(token, "points").is_amount and after.is_amount:
+            token.tags.add("versus")  # "393 puntos por 331"
         if token.has("place"):
             _place(token, sentence)
 

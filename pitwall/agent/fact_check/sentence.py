@@ -38,6 +38,10 @@ class Token:
         return self.form in ("cardinal", "decimal", "time")
 
     @property
+    def is_unknown(self) -> bool:
+        return not self.tags and self.number is None
+
+    @property
     def is_plural(self) -> bool:
         return any(word.endswith("s") and len(word) > 2 for word in self.word.split())
 
@@ -77,6 +81,10 @@ class Sentence:
     def leading_to(self, token: Token) -> list[Token]:
         """Return the part of its clause that comes before a token."""
         return [other for other in self.clause(token) if other.index < token.index]
+
+    def is_understood(self, token: Token) -> bool:
+        """Say whether the vocabulary has every word of a token's clause."""
+        return not any(other.is_unknown for other in self.clause(token))
 
     def _beside(self, token: Token, step: int, skipping: Sequence[str]) -> Token:
         if token is _EDGE:

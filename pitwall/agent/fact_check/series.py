@@ -35,7 +35,7 @@ def unit_of(token: Token, sentence: Sentence) -> Token | None:
     if token.has("champion"):
         return token
     following = sentence.after(token, *ADJECTIVES)
-    if not following.tags and not following.number:
+    if following.is_unknown:
         following = sentence.after(following, *ADJECTIVES)  # "69 racing laps"
     compound = sentence.after(following).has("titles", "wins", "laps", "points", "starts")
     if following.has("times", "championship", "race", "season") and compound:
@@ -62,7 +62,7 @@ def score_of(token: Token, sentence: Sentence) -> tuple[Token, Token] | None:
         (token, after, sentence.after(after, "article")),
         (sentence.before(before, *UNITS), before, token),
     ):
-        is_joint = joint.has("versus", "dash") or joint.word == "por"
+        is_joint = joint.has("versus", "dash")
         if is_joint and first.is_amount and _are_alike(first, second):
             return first, second
     return None

@@ -45,7 +45,7 @@ def _is_unknown_name(token: Token, reading: Reading) -> bool:
     """Notice "Smith won", although the roster has no Smith."""
     verb = reading.sentence.after(token)
     acts = verb.has("win", "score", "finish", "retired") and not verb.has("wins", "person")
-    is_unknown = token.written.istitle() and not token.tags and not token.number
+    is_unknown = token.written.istitle() and token.is_unknown
     return acts and is_unknown and not reading.owners.mentions
 
 
@@ -82,8 +82,12 @@ def _comparison(token: Token, reading: Reading) -> Iterator[Claim]:
             )
     elif token.has("pace") and token.has("ahead"):
         yield reading.claim(token, "fastest", "lead")
-    elif token.has("lead") and not sentence.before(token, "article").has("behind", "of", "to"):
-        yield reading.claim(token, "lead")
+    elif token.has("lead") and not sentence.before(token, "article").has(
+        "behind", "of", "to", "from"
+    ):
+        claim = reading.claim(token, "lead")
+        anyone = frozenset().union(*claim.owners)  # "A and B are at the top"
+        yield replace(claim, owners=(anyone,) if anyone else ())
     elif token.has("ahead") and sentence.before(token, "points").is_amount:
         yield reading.claim(token, "lead", owners=tuple(owners.subject(token)))
 
@@ -128,6 +132,10 @@ def _achievement(token: Token, reading: Reading) -> str | None:
     before = sentence.before(token, "article")
     if token.has("champion") or _takes_a_title(token, sentence):
         return "champion"
+    verb = sentence.after(token, "place", "of", "article")
+    is_subject = not any_has(sentence.leading_to(token), "for", "of", "in")
+    if token.has("race") and is_subject and verb.has("went"):
+        return "win" if sentence.after(verb, "to").has("name") else None
     if token.has("win"):
         return "win" if _is_one_win(token, reading) else None
     if token.has("fastest_lap"):

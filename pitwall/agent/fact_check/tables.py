@@ -45,7 +45,7 @@ def gaps(claim: Claim, owner: Party, evidence: Evidence) -> Iterator[float]:
     pairs = [
         pair
         for column in _columns(matching(claim, _ANYONE, evidence, *measures))
-        if "fastest_lap" not in column[0].about or "fastest_lap" in claim.tags
+        if column[0].about & {"fastest_lap", "q1", "q2"} <= claim.tags
         for pair in (
             _pairs(column, owner, claim) if claim.rival else _to_the_front(column, owner, claim)
         )

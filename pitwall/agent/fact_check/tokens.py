@@ -67,16 +67,28 @@ def _date_in_words(match: re.Match[str]) -> str:
 def _sentence(text: str, words: Vocabulary, cast: Cast) -> Sentence:
     lexemes = [*_lexemes(text)]
     tokens: list[Token] = []
-    clause = start = 0
+    start = 0
     while start < len(lexemes):
         token, length = _longest(lexemes[start : start + _LONGEST_PHRASE], words, cast, not start)
-        clause += token.has(*BREAKS)
-        token.index, token.clause = len(tokens), clause
         tokens.append(token)
         start += length
+    _number_clauses(tokens)
     sentence = Sentence(text, tokens)
     settle(sentence)
     return sentence
+
+
+def _number_clauses(tokens: list[Token]) -> None:
+    """A clause is numbered by its first token, and carries on after a bracket."""
+    clause, interrupted = 0, []
+    for index, token in enumerate(tokens):
+        if token.has("open"):
+            interrupted.append(clause)
+        if token.has("close") and interrupted:
+            clause = interrupted.pop()
+        elif token.has(*BREAKS):
+            clause = index
+        token.index, token.clause = index, clause
 
 
 def _lexemes(text: str) -> Iterator[Token]:

@@ -4,8 +4,10 @@ from pitwall.agent.fact_check import tables
 from pitwall.agent.fact_check.cast import Party
 from pitwall.agent.fact_check.claims import Claim
 from pitwall.agent.fact_check.evidence import Evidence
+from pitwall.agent.fact_check.facts import Fact
 from pitwall.agent.fact_check.matching import SUPPOSING, is_at, matching
 
+_EVENTS = {"race", "place", "sprint"}
 _ALSO_PROVED_BY = {
     "unfinished": {"retired", "disqualified", "did_not_start"},
     "own_lap": {"fastest_lap"},
@@ -17,7 +19,9 @@ _ALSO_PROVED_BY = {
 def supported(claim: Claim, evidence: Evidence) -> bool:
     """Say whether the claim, taken as stated, holds for each of its owners."""
     holds = _figure_holds if claim.number else _statement_holds
-    return all(holds(claim, owner, evidence) for owner in claim.owners or (frozenset(),))
+    if all(holds(claim, owner, evidence) for owner in claim.owners or (frozenset(),)):
+        return True
+    return claim.otherwise is not None and supported(claim.otherwise, evidence)
 
 
 def _figure_holds(claim: Claim, owner: Party, evidence: Evidence) -> bool:
@@ -41,7 +45,15 @@ def _figure_holds(claim: Claim, owner: Party, evidence: Evidence) -> bool:
         "first" in f.about for f in matching(claim, owner, evidence, "year")
     ):
         return True
-    return any(_equals(claim, value) for value in values(*kinds))
+    facts = [f for f in matching(claim, owner, evidence, *kinds) if _equals(claim, float(f.value))]
+    if claim.opposite is None:
+        return bool(facts)
+    opposed = {_field(f) for f in evidence.of_kind(*kinds) if f.value in claim.opposite.values}
+    return any(_field(fact) in opposed for fact in facts)
+
+
+def _field(fact: Fact) -> str:
+    return fact.column[1].rpartition(".")[2]
 
 
 def _equals(claim: Claim, value: float) -> bool:
@@ -77,16 +89,14 @@ def _statement_holds(claim: Claim, owner: Party, evidence: Evidence) -> bool:
         facts = [fact for fact in facts if "green" not in fact.about or not has_other]
     if any(fact.value for fact in facts):
         return True
+    if "win" in kinds and claim.near & {"median", "pace", "stints", "qualifying", "comparison"}:
+        return tables.is_first(claim, owner, evidence)
     return bool(kinds & {"lead", "most", "fastest"}) and tables.is_first(claim, owner, evidence)
 
 
 def _proofs(claim: Claim, evidence: Evidence) -> set[str]:
     kinds = set(claim.kinds).union(*(_ALSO_PROVED_BY.get(kind, ()) for kind in claim.kinds))
-    if (
-        "win" in kinds
-        and not claim.near & {"race", "place", "sprint"}
-        and not evidence.of_kind("win")
-    ):
+    if "win" in kinds and not claim.near & _EVENTS and not evidence.of_kind("win"):
         kinds.add("champion")  # "Lauda won with 72 points"
     if "fastest" in kinds and not claim.tags & {"qualifying", "stints", "median", "stops"}:
         kinds.add("fastest_lap")
