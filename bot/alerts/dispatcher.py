@@ -95,6 +95,8 @@ class Dispatcher:
             if landing:
                 await asyncio.wait(landing, timeout=_LAST_SENDS_SECONDS)
                 await cancel(landing)
+            self._jobs.clear()
+            self._quick.clear()
 
     async def _fill(self) -> None:
         name = self._platform.name

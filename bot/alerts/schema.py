@@ -43,6 +43,7 @@ editions = Table(
     Column("subject", Text, primary_key=True),
     Column("number", Integer, primary_key=True),
     Column("content", Text, nullable=False),
+    # When a replica's archive last said so.
     Column("seen", Double, nullable=False),
 )
 

@@ -109,6 +109,20 @@ async def test_a_short_delay_and_its_reversal_are_one_message_each(paddock):
         assert times(moved)[0].at == paddock.session("race").start
 
 
+async def test_a_move_that_is_undone_while_the_bot_is_down_loses_no_reminder(paddock):
+    await paddock.command("subscribe race")
+    paddock.before("race", hours=9)
+    await paddock.news()
+    paddock.move("race", hours=-3)
+    await paddock.news()
+    await paddock.stop()
+    paddock.move("race", hours=3)
+    paddock.before("race", minutes=30)
+    await paddock.start()
+    [sent] = await paddock.news()
+    assert [moment.at.hour for moment in times(sent)] == [13]
+
+
 async def test_renumbered_rounds_do_not_repeat_a_reminder(paddock):
     await paddock.command("subscribe race")
     paddock.before("race", ROUND + 1, minutes=20)
