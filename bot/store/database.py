@@ -2,6 +2,7 @@
 
 import asyncio
 import sqlite3
+import threading
 import time
 from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator, Callable
@@ -146,6 +147,11 @@ class _Sqlite(Store):
 
 
 class _Postgres(Store):
+    """A pool on an event loop of its own.
+
+    On the bot's loop, each statement would wait behind every model turn, holding its locks.
+    """
+
     def __init__(self, url: str) -> None:
         super().__init__()
         self.description = "the PostgreSQL database of PITWALL_DATABASE_URL"
@@ -158,8 +164,25 @@ class _Postgres(Store):
             max_overflow=0,
             hide_parameters=True,
         )
+        self._loop = asyncio.new_event_loop()
+        self._thread = threading.Thread(target=self._loop.run_forever, name="store", daemon=True)
+        self._thread.start()
 
     async def _run(self, work: Work[T]) -> T:
+        return await asyncio.wrap_future(
+            asyncio.run_coroutine_threadsafe(self._transact(work), self._loop)
+        )
+
+    async def scrub(self) -> None:
+        """Leave it to the server's vacuum."""
+
+    async def close(self) -> None:
+        await asyncio.wrap_future(asyncio.run_coroutine_threadsafe(self._dispose(), self._loop))
+        self._loop.call_soon_threadsafe(self._loop.stop)
+        self._thread.join()
+        self._loop.close()
+
+    async def _transact(self, work: Work[T]) -> T:
         try:
             async with self._engine.begin() as connection:
                 return await connection.run_sync(work)
@@ -171,10 +194,9 @@ class _Postgres(Store):
         except (OSError, exc.TimeoutError, asyncpg.InternalClientError) as error:
             raise StoreUnavailable(str(error) or "it did not answer in time") from None
 
-    async def scrub(self) -> None:
-        """Leave it to the server's vacuum."""
-
-    async def close(self) -> None:
+    async def _dispose(self) -> None:
+        if rolling_back := asyncio.all_tasks() - {asyncio.current_task()}:
+            await asyncio.wait(rolling_back, timeout=3)
         await self._engine.dispose()
 
     @staticmethod
