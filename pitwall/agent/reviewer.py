@@ -41,6 +41,10 @@ class Reviewer:
         names, today = await self._lookup.names(), self._clock.now().date()
 
         def check() -> list[str]:
+            # Most drafts rest on the latest results alone, and a long thread is slow to read.
+            problems = unsupported(draft, Evidence(latest, names, today, self._rules), questions)
+            if not problems or not earlier:
+                return problems
             evidence = Evidence(latest, names, today, self._rules, earlier)
             return unsupported(draft, evidence, questions)
 

@@ -49,6 +49,8 @@ def amount_kinds(token: Token, reading: Reading, earlier: Sequence[Claim]) -> Co
     tag = "times" if token.has("frequency") else unit and next(filter(unit.has, UNITS))
     if tag == "entrants" and is_handful and not (reading.tags & {"retired", "alive", "able"}):
         return ()  # "two drivers shared the car"
+    if tag in ("races", "times") and any_has(sentence.leading_to(token), "ahead"):
+        return ("duel", "count") if tag == "times" else ("duel", "round")
     if tag == "races" and sentence.before(token).has("win"):
         return ("wins",)
     if tag == "times" and not (by_verb and sentence.is_understood(token)):
@@ -73,6 +75,8 @@ def is_gap(token: Token, sentence: Sentence) -> bool:
     if sentence.before(token, "hedge", "article").has("by") or is_distance(token, sentence):
         return True
     opening = sentence.leading_to(token)
+    if after.has("from") and sentence.after(after, "article").has("top", "lead", "person", "name"):
+        return True
     if after.has("between") and sentence.after(after, "article").has("name", "pronoun", "top"):
         return True
     if before.word == "en" and any_has(opening, "ahead"):
@@ -108,7 +112,9 @@ def is_distance(token: Token, sentence: Sentence) -> bool:
     before = sentence.before(token, "hedge", "plain")
     verb = sentence.before(before)
     is_target = verb.has("max", "gain", "modal", "score") or verb.is_amount or verb.has(*UNITS)
-    return before.word == "a" and before.has("to") and not is_target
+    unit = unit_of(token, sentence)
+    is_measure = unit is None or unit.has("points", "seconds", "laps")
+    return before.word == "a" and before.has("to") and is_measure and not is_target
 
 
 def _labelled(token: Token, series: Sequence[Token], reading: Reading) -> Collection[str]:

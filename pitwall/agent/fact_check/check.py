@@ -12,6 +12,8 @@ from pitwall.agent.fact_check.statements import statement_claims
 from pitwall.agent.fact_check.tokens import read
 from pitwall.agent.fact_check.verify import supported
 
+MAX_SENTENCE_TOKENS = 120
+_QUOTABLE_QUESTIONS = 3
 # "86" answers "how many points are left?", so the question lends a sentence these words.
 _LENT = {"left", "sprint", "streak", "season", "green", "grid", "fastest_lap"}
 _OF_THE_OCCASION = {"place", "career", "streak", "neutral", "red_flag"}
@@ -29,10 +31,13 @@ class _Asked:
 
 def unsupported(draft: str, evidence: Evidence, questions: Sequence[str] = ()) -> list[str]:
     """Describe each claim that fails, in words for the model. `questions` ends with the latest."""
-    asked = _asked(questions, evidence)
+    sentences = read(draft, evidence.cast)
+    if any(len(sentence.tokens) > MAX_SENTENCE_TOKENS for sentence in sentences):
+        return ["a sentence is too long to check"]
+    asked = _asked(questions[-_QUOTABLE_QUESTIONS:], evidence)
     problems = []
     subject, lent = asked.subject, asked.tags
-    for sentence in read(draft, evidence.cast):
+    for sentence in sentences:
         reading = Reading(sentence, subject, lent)
         claims = [*statement_claims(reading), *figure_claims(reading)]
         problems += [_describe(c) for c in claims if not _stands(c, evidence, asked)]

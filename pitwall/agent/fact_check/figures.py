@@ -37,7 +37,7 @@ def figure_claims(reading: Reading) -> Iterator[Claim]:
 
 def _figure(token: Token, reading: Reading, earlier: Sequence[Claim]) -> Claim | None:
     sentence, number = reading.sentence, token.number
-    if number is None:
+    if number is None or (token.has("epithet") and not sentence.after(token).has("placed")):
         return None
     unit = unit_of(token, sentence)
     if token.form == "year" and not (unit and unit.has("points") and unit.is_plural):
@@ -63,6 +63,8 @@ def _figure(token: Token, reading: Reading, earlier: Sequence[Claim]) -> Claim |
     may_be_gap = token.is_amount and not claim.about & {"left", "gain", "lose"}
     if may_be_gap and ("time_gap" in kinds or is_gap(token, sentence)):
         gap = _as_gap(token, claim, reading)
+        if is_distance(token, sentence) and not sentence.after(unit or token).has("of"):
+            return replace(gap, otherwise=replace(claim, otherwise=_or_any_gap(gap, reading)))
         return gap if gap.rival or "behind" in gap.about else _or_any_gap(gap, reading)
     is_missing = "left" in claim.about and claim.is_named  # "le faltan 16 puntos"
     may_be_time_gap = "time" in kinds and not claim.about and not score_of(token, sentence)
@@ -110,6 +112,8 @@ def _about(token: Token, claim: Claim, sentence: Sentence) -> frozenset[str]:
     if kind == "laps":
         cues = [word for word in cues if abs(word.index - token.index) <= 3]
     about = set()
+    if "duel" in claim.kinds and {"finish", "ahead"} <= claim.near and "points" not in claim.kinds:
+        about.add("race")
     if cues:
         nearest = min(cues, key=lambda word: abs(word.index - token.index + 0.25))
         about.add(next(filter(nearest.has, qualifiers)))
@@ -161,6 +165,9 @@ def _one_side(token: Token, claim: Claim, score: tuple[Token, Token], reading: R
     """Give the first half of "19-5" to the subject, and the second to the other name."""
     owners = reading.owners
     subject = owners.subject(score[0])
+    favoured = owners.introduced_by(score[1])
+    if favoured and len(owners.mentions) == 1 and reading.sentence.after(score[1]).has("to"):
+        subject = favoured.parties  # "it was 19-5 to Leclerc"
     claim = replace(claim, opposite=score[token is score[0]].number)
     if "duel" in claim.kinds and claim.near & {"qualifying", "race", "points"} == {"qualifying"}:
         claim = replace(claim, about=frozenset({"qualifying"}))

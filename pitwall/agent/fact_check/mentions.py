@@ -62,6 +62,8 @@ def _driver_of(team: Token, drivers: Sequence[Token], sentence: Sentence) -> Tok
     if following in drivers:
         return following  # "Red Bull's Verstappen"
     preceding = sentence.before(team, "open", "comma", "article", "in", "for", "of", "with")
+    if sentence.before(team).has("and") and sentence.after(team).has("comma", "edge"):
+        preceding = sentence.before(team, "and")  # "a win for Verstappen and Red Bull"
     is_aside = sentence.after(team).has("comma", "close", "edge")
     if preceding in drivers and (is_aside or not sentence.before(team, "article").has("comma")):
         return preceding  # "Verstappen (Red Bull)"
@@ -85,7 +87,10 @@ def _is_epithet(token: Token, sentence: Sentence) -> bool:
     opener = sentence.before(token, "article")
     if opener.is_unknown:
         opener = sentence.before(opener, "article")  # "the eventual winner"
-    is_distance = opener.has("of", "to") and sentence.before(opener, *UNITS, "gap").is_amount
+    measure = sentence.before(opener, *UNITS)
+    is_distance = opener.has("of", "to") and (measure.is_amount or measure.has("gap"))
+    if is_distance and token.form == "ordinal" and measure.form in ("decimal", "time"):
+        return True  # "a 2,601 s do primeiro"
     if token.has("fastest", "poles", "lead") and opener.has("behind"):
         return True  # "0.2 s off pole"
     return (token.has("person") or is_rank) and (opener.has("object", *RELATIONS) or is_distance)
@@ -98,8 +103,11 @@ def _is_object(name: Token, sentence: Sentence) -> bool:
     if marker.has("to") and sentence.before(marker).has("gap", "ahead", "behind"):
         return True  # "the gap to Norris", "aventaja a Norris"
     figure = sentence.before(marker, *UNITS)
-    if marker.has("versus") and (figure.is_amount or not marker.has("to")):
+    has_a_figure = sentence.after(name, "own").is_amount
+    if marker.has("versus") and ((figure.is_amount and has_a_figure) or not marker.has("to")):
         return True  # "393 to Norris's 331"
+    if marker.has("to") and figure.is_amount and any_has(sentence.leading_to(marker), "name"):
+        return True  # "lost 19-5 to Leclerc"
     verb = sentence.before(marker) if marker.has("to", "of", "in") else marker
     if verb.is_unknown and any_has(sentence.leading_to(marker), "name"):
         return True  # "Norris is chasing Piastri"

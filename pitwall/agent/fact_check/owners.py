@@ -38,12 +38,15 @@ class Owners:
         follows_versus = self._sentence.before(token, "article").has("versus") and token.is_amount
         if introduced and (token.has("epithet") or follows_versus):
             return introduced.parties
+        if follows_versus and not self._sentence.before(token, "article").has("to"):
+            return []  # "a median of 1:22.271 against 1:23.361"
         if introduced and not introduced.is_object:
-            return (
-                _either(self._nearest(before, token), introduced.parties)
-                if before
-                else introduced.parties
-            )
+            opening = self._sentence.leading_to(token)
+            if before:
+                return _either(self._nearest(before, token), introduced.parties)
+            # "...and gave 6 points to Ferrari"
+            goes_on = any_has(opening[:1], "and") and any(word.is_unknown for word in opening)
+            return _either(introduced.parties, self._understood(token) if goes_on else [])
         return self._nearest(before, token) if before else self.subject(token)
 
     def subject(self, token: Token) -> list[Party]:
@@ -104,7 +107,7 @@ class Owners:
             own = [last.anyone]
             return own if aside is clause[0] or not last.is_object else _either(own, subject)
         if last.is_object and sentence.after(last.last, "badge") is clause[0]:
-            is_apposition = clause[0].has("comma", "colon") and not any_has(clause, *_ACTS)
+            is_apposition = clause[0].has("comma", "colon") and not any_has(clause, "own", *_ACTS)
             return _either(last.parties, subject) if is_apposition else subject
         if len(subjects) > 1 and any_has(clause, "pronoun"):
             return [self.topic]

@@ -3,6 +3,7 @@
 from pitwall.agent.fact_check.sentence import BREAKS, Sentence, Token
 
 _MONTHS_THAT_ARE_WORDS = ("may", "mar", "march", "marco", "jan")
+_COMPARATIVES = {"mas": "ahead", "mais": "ahead", "menos": "behind"}
 _AFTER_AN_ARTICLE = ("points", "stops", "seconds", "places")
 _AFTER_ONE = (*_AFTER_AN_ARTICLE, "wins", "laps", "podiums", "poles", "titles", "races", "sprints")
 
@@ -23,6 +24,9 @@ def settle(sentence: Sentence) -> None:
             token.tags = {"modal"} if token.word == "may" else set()
         if token.word == "por" and sentence.before(token, "points").is_amount and after.is_amount:
             token.tags.add("versus")  # "393 puntos por 331"
+        compared = sentence.before(before).word
+        if token.word == "que" and compared in _COMPARATIVES and before.tags:
+            token.tags = {_COMPARATIVES[compared]}  # "más puntos que"
         if token.has("place"):
             _place(token, sentence)
 

@@ -156,9 +156,8 @@ def _achievement(token: Token, reading: Reading) -> str | None:
 def _takes_a_title(token: Token, sentence: Sentence) -> bool:
     """Notice "won the 2024 drivers' title" and "the title went to", but not "won seven titles"."""
     if token.has("titles") and not token.is_plural:
-        return sentence.after(token, "copula").has("to", "for", "win") and sentence.after(
-            token
-        ).has("copula")
+        verb = sentence.after(token)
+        return verb.has("went") or (verb.has("copula") and sentence.after(verb).has("for", "win"))
     if not token.has("win", "clinch", "score") or token.has("wins"):
         return False
     for word in sentence.tokens[token.index + 1 :]:

@@ -70,11 +70,12 @@ def _sentence(text: str, words: Vocabulary, cast: Cast) -> Sentence:
     start = 0
     while start < len(lexemes):
         token, length = _longest(lexemes[start : start + _LONGEST_PHRASE], words, cast, not start)
+        token.index = len(tokens)
         tokens.append(token)
         start += length
-    _number_clauses(tokens)
     sentence = Sentence(text, tokens)
     settle(sentence)
+    _number_clauses(tokens)
     return sentence
 
 
@@ -88,7 +89,7 @@ def _number_clauses(tokens: list[Token]) -> None:
             clause = interrupted.pop()
         elif token.has(*BREAKS):
             clause = index
-        token.index, token.clause = index, clause
+        token.clause = clause
 
 
 def _lexemes(text: str) -> Iterator[Token]:

@@ -46,6 +46,9 @@ def _figure_holds(claim: Claim, owner: Party, evidence: Evidence) -> bool:
     ):
         return True
     facts = [f for f in matching(claim, owner, evidence, *kinds) if _equals(claim, float(f.value))]
+    if kinds == {"year"} and "last" in claim.near:
+        latest = [f for f in matching(claim, owner, evidence, "year") if "last" in f.about]
+        return bool(facts) and (not latest or any(fact in latest for fact in facts))
     if claim.opposite is None:
         return bool(facts)
     opposed = {_field(f) for f in evidence.of_kind(*kinds) if f.value in claim.opposite.values}

@@ -52,6 +52,10 @@ def test_figures_are_read_as_people_write_them(text, language, expected):
     assert figures(text, language) == expected
 
 
+def test_an_endless_sentence_is_refused_unread():
+    assert unsupported("Vance 18, " * 100, EVIDENCE) == ["a sentence is too long to check"]
+
+
 @seeded
 @given(st.integers(60_000, 4 * 3_600_000), st.sampled_from(".,"))
 def test_every_time_that_a_tool_writes_is_read_whole(ms, mark):
