@@ -1,6 +1,7 @@
 """Failures that we expect. Anything else is a bug, and is left to reach the log."""
 
 from collections.abc import Mapping, Sequence
+from datetime import datetime
 from typing import Literal, Self
 
 from pitwall.f1.model import Race
@@ -49,18 +50,22 @@ class NotRunYet(PitWallError):
     """It is on the calendar and still to come."""
 
     @classmethod
-    def of(cls, race: Race, subject: Subject) -> "NotRunYet":
-        session = (subject in ("sprint", "qualifying") and race.session(subject)) or None
-        day = session.day if session else race.day
-        kind = session.kind if session else "race"
+    def of(cls, race: Race, subject: Subject, now: datetime) -> "NotRunYet":
+        own = race.session(subject) if subject in ("sprint", "qualifying") else None
+        session, place = own or race.sessions[-1], race.circuit.locality
+        started = session.start is not None and session.start <= now
+        state = (
+            "is under way"
+            if started
+            else f"has not been run yet; it is on {session.day} in {place}"
+        )
         return cls(
-            f"the {race.title} {kind} has not been run yet; it is on {day} in "
-            f"{race.circuit.locality}, and there is no live timing",
-            "error.not_run_yet",
+            f"the {race.title} {session.kind} {state}, and there is no live timing",
+            "error.under_way" if started else "error.not_run_yet",
             race=race,
-            subject=kind,
-            day=day,
-            place=race.circuit.locality,
+            subject=session.kind,
+            day=session.day,
+            place=place,
         )
 
 
@@ -68,10 +73,12 @@ class NotPublished(PitWallError):
     """It has been run, and the data is not out, or has not reached the archive."""
 
     def __init__(self, race: Race, subject: Subject) -> None:
+        own_session = subject in ("sprint", "qualifying")
+        run = f"{race.title} {subject}" if own_session else f"{race.title} ({race.day})"
         super().__init__(
-            f"the {race.title} ({race.day}) has been run, but its {subject.replace('_', ' ')} "
-            "data is not published yet; say so, and do not answer with another race",
-            "error.not_published",
+            f"the {run} has been run, but its {subject.replace('_', ' ')} data is not published "
+            "yet; say so, and do not answer with another race",
+            "error.session_not_published" if own_session else "error.not_published",
             race=race,
             subject=subject,
         )

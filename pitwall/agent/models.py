@@ -113,7 +113,7 @@ def _connect_openai(settings: Settings) -> BaseLlm:
         from openai import AsyncOpenAI
     except ImportError:
         raise SettingsError(
-            "PITWALL_MODEL: an openai/ model needs the extra; pip install 'pitwall-bot[openai]'"
+            "PITWALL_MODEL: an openai/ model needs the extra; in the clone, pip install '.[openai]'"
         ) from None
     # Ollama and llama.cpp need no key, but the client insists on one.
     key = settings.openai_api_key.get_secret_value() if settings.openai_api_key else "none"

@@ -149,7 +149,7 @@ class ArchiveData:
         if topic == "sprint" and not race.session("sprint"):
             return NotHeld(f"the {race.title} has no sprint", "archive.no_sprint", race=race)
         if age.total_seconds() < 0:
-            return NotRunYet.of(race, subject)
+            return NotRunYet.of(race, subject, self._clock.now())
         if race.season < first_season or self._top_up.is_settled(race):
             return NotCovered.of(race, subject, first_season)
         is_optional = topic in ("qualifying", "laps", "pit_stops")

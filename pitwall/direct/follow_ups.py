@@ -3,50 +3,41 @@
 from typing import Any
 
 from pitwall.cards.reply import ToolCall
-from pitwall.direct.race_rules import call, may_be_a_zone
+from pitwall.direct.plans import call
 from pitwall.direct.reading import Reading
-from pitwall.direct.season_rules import MEASURES, STATS
-from pitwall.direct.setting import Setting
+from pitwall.direct.rules.career import MEASURES, PLURALS, STATS
+from pitwall.direct.rules.schedule import SESSIONS
+from pitwall.direct.thread import RACE_TOOLS, TABLE_TOOLS
+from pitwall.f1.names.entrants import nationality_labels
+from pitwall.f1.names.zones import zone_labels
 from pitwall.turns import StoredCall
 
-_RACE_TOOLS = ("get_race_results", "get_qualifying", "compare_lap_times", "get_pit_stops")
-_TABLES = ("get_driver_standings", "get_constructor_standings")
-_SESSIONS = "race qualifying sprint sprint_qualifying fp1 fp2 fp3"
+_SESSIONS = f"race {SESSIONS}"
 
 
-def follow_up(q: Reading, setting: Setting) -> ToolCall | None:
-    if setting.history and (pending := setting.history[-1].pending) and q.has("year"):
-        asked = ToolCall.decode(pending)
-        dated = {**asked.args, "season": q.number("year")}
-        if q.only("year season"):
-            return call(asked.name, asked.focus, **dated)
-    previous = setting.previous
-    if previous is None or not q.meanings - {"and", "past"}:
+def follow_up(q: Reading, previous: StoredCall | None) -> ToolCall | None:
+    if previous is None or not q.without("and past total in_place he").words:
         return None
     # "Monaco 2019" is a whole question; "and Monaco 2019?" is not.
     if q.has("place") and q.has("year") and not q.continues:
         return None
     name, focus = previous.name, previous.focus
-    if name in _RACE_TOOLS:
+    if not previous.result and q.has("year") and q.only("year season"):
+        return call(name, focus, **{**previous.args, "season": q.number("year")})  # "Which season?"
+    if name in RACE_TOOLS:
         changes = _race(q, previous)
-    elif (
-        name in _TABLES
-        and q.only("driver team constructors")
-        and len(q.which("driver team constructors")) == 1
-    ):
-        name, focus = _TABLES[not q.has("driver")], None
-        changes = dict.fromkeys(("drivers", "teams", "position"))
-    elif name in _TABLES:
+    elif name in TABLE_TOOLS:
         changes = _table(q)
-        name = _TABLES[q.has("team_name")] if q.has("driver_name team_name") else name
-    elif name == "get_head_to_head" and q.only(f"race races {' '.join(MEASURES.values())}"):
-        measures = [measure for measure, words in MEASURES.items() if q.has(words)] or ["races"]
-        changes, focus = ({} if len(measures) == 1 else None), measures[0]
+        name = TABLE_TOOLS[q.has("team_name")] if q.has("driver_name team_name") else name
+    elif name == "get_head_to_head" and (measure := _measure(q)):
+        changes, focus = {}, measure
     else:
         changes = _OTHERS[name](q, previous) if name in _OTHERS else None
     if changes is None:
         return None
-    if q.has("driver_name team_name ordinal") and focus in ("retirements", "gap"):
+    if name == "get_schedule" or (
+        q.has("driver_name team_name ordinal") and focus in ("retirements", "gap")
+    ):
         focus = None
     return call(name, focus, **{**previous.args, **changes})
 
@@ -91,17 +82,15 @@ def _table(q: Reading) -> dict[str, Any] | None:
 
 
 def _records(q: Reading, previous: StoredCall) -> dict[str, Any] | None:
-    if q.names("driver_name") == [previous.args.get("driver")]:
-        q = q.without("driver_name")  # "And his last?"
+    if previous.args.get("driver"):
+        q = q.without("he")  # "And his last?"
+    narrowed = previous.args.get("from_season")
     stats = [stat for stat, words in STATS.items() if q.has(words)]
     ends = ["first"] * (q.number("ordinal") == 1) + q.which("last")
     if len(stats) == len(ends) == 1 and q.only(f"ordinal last {STATS[stats[0]]}"):
         named = previous.args.get("driver") or previous.args.get("team")
-        return {"stat": stats[0], "mode": ends[0]} if named else None
-    if (
-        len(q.meanings - {"and", "past"}) > 1
-        or len(q.names("driver_name") + q.names("team_name")) > 1
-    ):
+        return {"stat": stats[0], "mode": ends[0]} if named and not narrowed else None
+    if len(q.without("and past total in_place he").words) > 1 or len(q.subjects) > 1:
         return None
     args = previous.args
     if args.get("mode") in ("first", "last") and (q.has("last") or q.number("ordinal") == 1):
@@ -112,11 +101,14 @@ def _records(q: Reading, previous: StoredCall) -> dict[str, Any] | None:
         return {"driver": q.text("driver_name"), "nationality": None}
     if q.has("team_name") and not args.get("driver"):
         return {"team": q.text("team_name")}
-    if q.has("place"):
+    if q.has("place") and args.get("stat") != "titles":
         return {"circuit": q.text("place")}
     if q.has("year"):
         return {"from_season": q.number("year"), "to_season": q.number("year")}
-    plural = q.has("wins podiums poles fastest_laps titles starts")
+    ages = args.get("mode") in ("youngest", "oldest")
+    plural = q.has(PLURALS) or (ages and q.has("champion win podium pole"))
+    if q.has("titles champion") and (args.get("circuit") or narrowed):
+        return None
     return next(({"stat": stat} for stat, words in STATS.items() if plural and q.has(words)), None)
 
 
@@ -126,17 +118,20 @@ def _schedule(q: Reading, previous: StoredCall) -> dict[str, Any] | None:
         return {"season": q.number("year")} if q.only("year") else None
     if not q.only(f"zone time what_time when place {_SESSIONS}") or len(sessions) > 1:
         return None
-    if q.has("place") and (q.has("zone") or not q.continues or may_be_a_zone(q.text("place"))):
+    # After a start time, "and in Brazil?" may ask for the race there or for the clock there.
+    place = q.text("place")
+    a_clock = place in zone_labels() and (q.has("in_place") or place in nationality_labels())
+    if place and (q.has("zone") or not q.continues or a_clock):
         return None
     changes = {"season": previous.result["season"], "round": weekend["round"], "race": None}
-    if q.has("place"):
+    if place:
         changes = {"season": previous.args.get("season"), "round": None, "race": q.text("place")}
     changes |= {"timezone": q.text("zone")} if q.has("zone") else {}
     return changes | ({"session": sessions[0]} if sessions else {})
 
 
 def _title(q: Reading, previous: StoredCall) -> dict[str, Any] | None:
-    named = q.names("driver_name") + q.names("team_name")
+    named = q.subjects
     if previous.args.get("what_if"):
         return None
     if q.only("year") and not previous.args.get("contender"):
@@ -145,6 +140,13 @@ def _title(q: Reading, previous: StoredCall) -> dict[str, Any] | None:
         championship = "drivers" if q.has("driver_name") else "constructors"
         return {"contender": named[0], "championship": championship}
     return {"championship": "constructors", "contender": None} if q.only("constructors") else None
+
+
+def _measure(q: Reading) -> str | None:
+    measures = [measure for measure, words in MEASURES.items() if q.has(words)]
+    measures = measures or (["races"] if q.has("race races") and not q.has("more most") else [])
+    fits = q.only(f"who more most race races {' '.join(MEASURES.values())}")
+    return measures[0] if fits and len(measures) == 1 else None
 
 
 def _duel(q: Reading, previous: StoredCall) -> dict[str, Any] | None:

@@ -32,7 +32,8 @@ class Labeller:
         `season` is the likeliest one, and decides whether "Stewart" is a driver or a team.
         """
         labelled = [Word("zone", offset) for offset in _OFFSET.findall(text)]
-        text = _OFFSET.sub(" ", text)
+        # Without its accent, "é" (is) would be "e" (and).
+        text = re.sub(r"(?i)\bé\b", "eh", _OFFSET.sub(" ", text))
         if _MEANINGFUL_MARKS.search(text):
             return None
         capitals = set() if text.isupper() else set(re.findall(r"\b[A-Z]{3}\b", text))

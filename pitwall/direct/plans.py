@@ -18,3 +18,8 @@ class WhichSeason:
 
     call: ToolCall
     buttons: tuple[Button, ...]
+
+
+def call(name: str, focus: str | None, /, **args: object) -> ToolCall:
+    """Make a call without the arguments that are empty."""
+    return ToolCall(name, {key: value for key, value in args.items() if value}, focus)

@@ -10,12 +10,13 @@ from typing import Any
 from pitwall.archive.race_data import RaceData
 from pitwall.cards.reply import Button, ToolCall
 from pitwall.clock import Clock
-from pitwall.direct import race_rules, season_rules
 from pitwall.direct.follow_ups import follow_up
 from pitwall.direct.labels import Labeller
 from pitwall.direct.plans import Say, WhichSeason
 from pitwall.direct.reading import Reading
+from pitwall.direct.rules import RULES
 from pitwall.direct.setting import Setting
+from pitwall.direct.thread import RACE_TOOLS, SEASON_TOOLS, Topic, in_thread, topic_of
 from pitwall.direct.vocabulary import Word, vocabularies
 from pitwall.errors import PitWallError
 from pitwall.f1.names.places import place_key
@@ -24,20 +25,7 @@ from pitwall.tools.lookup import LAST, NEXT, Lookup
 from pitwall.tools.timing import green_pace_ranking
 from pitwall.turns import Turn
 
-_RULES = (
-    race_rules.results,
-    race_rules.qualifying,
-    race_rules.pace,
-    race_rules.stops,
-    race_rules.schedule,
-    season_rules.standings,
-    season_rules.title,
-    season_rules.head_to_head,
-    season_rules.records,
-)
 _LONGEST_PLAIN_QUESTION = 200
-_ABOUT_A_RACE = ("get_race_results", "get_qualifying", "compare_lap_times", "get_pit_stops")
-_ABOUT_A_SEASON = ("get_driver_standings", "get_constructor_standings", "get_title_outlook")
 
 
 class Reader:
@@ -49,15 +37,21 @@ class Reader:
     async def read(self, text: str, history: Sequence[Turn]) -> ToolCall | Say | None:
         if len(text) > _LONGEST_PLAIN_QUESTION:
             return None
-        setting = await self._setting(history)
+        setting, topic = await self._setting(), topic_of(history)
         stated = re.search(r"(?<!\d)(19[5-9]\d|20\d\d)(?!\d)", text)
-        season = int(stated[0]) if stated else setting.thread_season or setting.now.year
-        plans = _plans(text, setting, season)
+        season = (
+            int(stated[0])
+            if stated
+            else topic.year.number
+            if topic and topic.year
+            else setting.year
+        )
+        plans = _plans(text, setting, topic, season)
         if not plans and not (await self._data.freshness()).complete:
             # With no dump, a season's names are known only once some of it has been fetched.
             with suppress(PitWallError):
                 await self._data.latest_standings(season, "drivers")
-                plans = _plans(text, await self._setting(history), season)
+                plans = _plans(text, await self._setting(), topic, season)
         return plans[0] if len(plans) == 1 else None
 
     async def complete(self, call: ToolCall, timezone: str | None) -> ToolCall | WhichSeason:
@@ -67,9 +61,9 @@ class Reader:
         args = dict(call.args)
         if call.name == "get_schedule" and timezone:
             args.setdefault("timezone", timezone)
-        if call.name in _ABOUT_A_RACE and not (args.get("race") or args.get("round")):
+        if call.name in RACE_TOOLS and not (args.get("race") or args.get("round")):
             args["race"] = "last"
-        if call.name in _ABOUT_A_RACE + _ABOUT_A_SEASON and not args.get("season"):
+        if call.name in RACE_TOOLS + SEASON_TOOLS and not args.get("season"):
             args["season"] = self._clock.now().year
         if call.name == "compare_lap_times" and not args.get("drivers"):
             args = {"stint": "all", **args, "drivers": await self._quickest(args)}
@@ -79,9 +73,9 @@ class Reader:
         """Offer the latest three seasons of a race that is named without one."""
         place = str(call.args.get("race") or "last")
         dated = call.args.get("season") or place_key(place) in LAST | NEXT
-        if dated or call.name not in _ABOUT_A_RACE + _ABOUT_A_SEASON:
+        if dated or call.name not in RACE_TOOLS + SEASON_TOOLS:
             return None
-        setting = await self._setting(())
+        setting = await self._setting()
         year = setting.now.year
         seasons = setting.seasons_of(place)[:3] or [year, year - 1, year - 2]
         buttons = (Button(str(s), replace(call, args={"season": s, **call.args})) for s in seasons)
@@ -100,50 +94,36 @@ class Reader:
         ranking = await green_pace_ranking(self._data, race) or await self._data.results(race)
         return [each.driver.id for each in ranking[:3]]
 
-    async def _setting(self, history: Sequence[Turn]) -> Setting:
+    async def _setting(self) -> Setting:
         now, names = self._clock.now(), await self._lookup.names()
         calendar = [race for race in names.roster.races if race.season == now.year]
-        return Setting(now, names, calendar, history)
+        return Setting(now, names, calendar)
 
 
-def _plans(text: str, setting: Setting, season: int) -> list[ToolCall | Say]:
+def _plans(text: str, setting: Setting, topic: Topic | None, season: int) -> list[ToolCall | Say]:
     """Return every different plan that some language's reading of the text gives."""
-    labeller = Labeller(setting.names, setting.now.year)
+    labeller = Labeller(setting.names, setting.year)
     plans: list[ToolCall | Say] = []
     for vocabulary in vocabularies():
         labelled = labeller.label(text, vocabulary, season)
-        reading = labelled and Reading.of(labelled, setting.now.year)
-        if reading and (reading := _in_context(reading, setting)):
-            first = follow_up(reading, setting) or race_rules.not_in_the_data(reading, setting)
-            fitting = [first] if first else [rule(reading, setting) for rule in _RULES]
-            plans += [plan for plan in fitting if plan and plan not in plans]
+        q = Reading.of(labelled, setting.year) if labelled else None
+        q = _classification(q, setting, topic) if q and q.has("classification") else q
+        if q is None:
+            continue
+        fitting: list[ToolCall | Say | None] = [follow_up(q, topic.call if topic else None)]
+        if fitting == [None] and (whole := in_thread(q, topic, setting)):
+            fitting = [rule(whole, setting) for rule in RULES]
+        plans += [plan for plan in fitting if plan and plan not in plans]
     return plans
 
 
-def _in_context(q: Reading, setting: Setting) -> Reading | None:
-    """Replace the words that point at the thread or the calendar."""
-    asked = setting.previous.args if setting.previous else {}
-    named = asked.get("drivers") or asked.get("driver") or asked.get("contender") or []
-    drivers = named.split(",") if isinstance(named, str) else named
-    known = all(setting.names.drivers.find(name) for name in drivers)
-    if q.has("he"):
-        if not q.has("driver_name") and not (known and len(drivers) == 1):
-            return None
-        q = q.without("he", *([] if q.has("driver_name") else [Word("driver_name", drivers[0])]))
-    elif q.continues and known and q.only("qualifying sprint race pace stops fastest_lap grid"):
-        q = q.without("", *(Word("driver_name", name) for name in drivers))
-    if q.has("that_year"):
-        if q.has("year") or not setting.thread_season:
-            return None
-        q = q.without("that_year", Word("year", number=setting.thread_season))
-    if q.has("classification"):
-        # In Portuguese one word is qualifying, a race's result and the championship table.
-        if q.has("when what_time time fastest versus") or (q.has("next") and not q.has("after")):
-            return q.without("classification", Word("qualifying"))
-        table = q.has("championship constructors driver team after year")
-        if (q.has("place race last last_race") and not q.has("after")) or not (
-            table or not (setting.race_weekend or setting.thread_race)
-        ):
-            return None
-        return q.without("classification", Word("standings"))
-    return q
+def _classification(q: Reading, setting: Setting, topic: Topic | None) -> Reading | None:
+    """In Portuguese, one word is qualifying, a race's result and the championship table."""
+    q = q.without("classification")
+    if q.has("when what_time time fastest versus") or (q.has("next") and not q.has("after")):
+        return q.plus(Word("qualifying"))
+    if q.has("place race last last_race") and not q.has("after"):
+        return None
+    about_a_race = setting.race_weekend or (topic and topic.kind in ("race", "weekend"))
+    table = q.has("championship constructors driver team after year")
+    return q.plus(Word("standings")) if table or not about_a_race else None

@@ -49,6 +49,12 @@ def shares_a_car(result: Result, results: Sequence[Result]) -> bool:
     return result.position is not None and len(alike) > 1
 
 
+def retired(result: Result) -> bool:
+    """Tell a car that stopped, which is still classified if it ran most of the distance."""
+    running = result.status in ("Finished", "Lapped", "Not classified") or result.status[:1] == "+"
+    return result.outcome in ("retired", "classified") and not running
+
+
 def started(result: Result) -> bool:
     return result.outcome not in ("did_not_start", "did_not_qualify") or bool(result.laps)
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from pitwall.f1.classification import started
+from pitwall.f1.classification import retired, started
 from pitwall.f1.model import Driver, History, Race, Result
 from pitwall.f1.names.entrants import marque
 
@@ -67,7 +67,7 @@ def duel(history: History, races: Sequence[Race], pair: Sequence[Driver]) -> Due
             if line:
                 side.wins += line.position == 1
                 side.podiums += line.position in (1, 2, 3)
-                side.retirements += line.outcome == "retired"
+                side.retirements += retired(line)
         one, other = lines
         if not (one and other):
             continue

@@ -31,6 +31,8 @@ class Stage:
     """The weekend after it, if its sprint is counted too."""
     unpublished: Race | None = None
     """A later Grand Prix that has been run and is not counted."""
+    looks_back: bool = False
+    """An earlier round was asked for, and later ones have been run."""
 
     @property
     def races_left(self) -> list[Race]:
@@ -58,7 +60,8 @@ async def find_stage(
     calendar = await lookup.calendar(season)
     if after_round or race:
         held = (await lookup.race(season, after_round, race)).race
-        return await stage_after(data, await lookup.calendar(held.season), held, championship)
+        stage = await stage_after(data, await lookup.calendar(held.season), held, championship)
+        return replace(stage, looks_back=any(later.end <= now for later in stage.races_left))
 
     latest = await data.latest_standings(season, championship)
     if latest is None:

@@ -130,7 +130,7 @@ class Records(Tool[Record]):
         return await asyncio.to_thread(count)
 
     def lead(self, result: Record, focus: str | None, say: Wording) -> str:
-        return records_view.lead(result, say)
+        return records_view.lead(result, focus, say)
 
     def card(self, result: Record, say: Wording) -> Card:
         return records_view.card(result, say)

@@ -8,7 +8,10 @@ from pitwall.tools.records_facts import Career, Holder, Occasion, Record
 from pitwall.tools.views import table_names
 
 
-def lead(result: Record, say: Wording) -> str:
+def lead(result: Record, focus: str | None, say: Wording) -> str:
+    if focus == "best_finish" and result.career and (best := result.career.best_finish):
+        blanks = {"who": result.career.name, "scope": _scope(result, say), "race": _when(best, say)}
+        return say("records.own_best", position=say.ordinal(best.position or 0), **blanks)
     if result.career:
         sentences = _career(result, result.career, say)
     elif result.ranking:
@@ -42,7 +45,7 @@ def _career(result: Record, career: Career, say: Wording) -> list[str]:
         starts = _amount("starts", career.starts or 0, say)
         key = "records.zero" if career.starts else "records.no_starts"
         sentences = [say(key, **blanks, things=_things(result, say), starts=starts)]
-        if best := career.best_finish:
+        if (best := career.best_finish) and result.stat != "poles":
             position = say.ordinal(best.position or 0)
             sentences.append(say("records.best_finish", position=position, race=_when(best, say)))
         return sentences
@@ -50,7 +53,7 @@ def _career(result: Record, career: Career, say: Wording) -> list[str]:
     if result.mode in ("first", "last", "youngest", "oldest"):
         end = "first" if result.mode in ("first", "youngest") else "last"
         occasion = career.first if end == "first" else career.last
-        sentences = [say(f"records.{end}", **blanks, when=_at(occasion, say))]
+        sentences = [say(f"records.{end}", **blanks, when=_at(occasion, say, not result.for_team))]
         if end == "first" and occasion.start_number and result.stat != "starts":
             sentences.append(say("records.on_start", number=occasion.start_number))
         if result.mode != end and occasion.age_years:
@@ -65,7 +68,7 @@ def _career(result: Record, career: Career, say: Wording) -> list[str]:
     if career.seasons:
         sentences.append(say("records.seasons", seasons=career.seasons, count=figure))
     elif result.stat != "points":
-        sentences.append(say("records.latest", when=_at(career.last, say)))
+        sentences.append(say("records.latest", when=_at(career.last, say, not result.for_team)))
     if result.mode == "rank" and career.rank:
         sentences.append(say("records.rank", position=say.ordinal(career.rank)))
     return sentences
@@ -77,7 +80,7 @@ def _ranking(result: Record, ranking: Sequence[Holder], say: Wording) -> list[st
     blanks = {"who": names, "count": len(names), "scope": scope, "things": things}
     if top.when:
         feat = say(f"records.to.{result.stat}")
-        when = _at(top.when.model_copy(update={"team": None}) if result.for_team else top.when, say)
+        when = _at(top.when, say, partner=len(names) == 1 and not result.for_team)
         age = _age(top.when, say) if top.when.age_years else ""
         return [say(f"records.top.{result.mode}", **blanks, feat=feat, when=when, age=age)]
     if top.in_a_row:
@@ -166,7 +169,10 @@ def _scope(result: Record, say: Wording) -> str:
     if result.for_team:
         parts.append(say("records.scope.team", team=result.for_team))
     if result.at:
-        names = [say.term("races", name) for name in result.at.split(" / ")]
+        names = [
+            say.term("countries" if result.at_kind == "country" else "races", name)
+            for name in result.at.split(" / ")
+        ]
         parts.append(say(f"records.scope.{result.at_kind}", place=names))
     first, last = result.from_season, result.to_season
     if first or last:
@@ -204,12 +210,17 @@ def _when(occasion: Occasion, say: Wording) -> str:
     return say.race(occasion.season, occasion.race) if occasion.race else str(occasion.season)
 
 
-def _at(occasion: Occasion, say: Wording) -> str:
+def _at(occasion: Occasion, say: Wording, partner: bool = True) -> str:
     when = say(
         "records.at_race" if occasion.race else "records.in_season", when=_when(occasion, say)
     )
-    partner = occasion.driver or occasion.team
-    return say("records.with", when=when, partner=partner) if partner else when
+    if partner and occasion.driver:
+        return say("records.with_driver", when=when, partner=occasion.driver)
+    return (
+        say("records.with_team", when=when, partner=occasion.team)
+        if partner and occasion.team
+        else when
+    )
 
 
 def _short(occasion: Occasion, say: Wording) -> str:

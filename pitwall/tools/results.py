@@ -8,7 +8,7 @@ from pydantic import Field
 from pitwall.cards.charts.painter import Drawing
 from pitwall.cards.reply import Card
 from pitwall.cards.wording import Wording
-from pitwall.f1.classification import places_gained, shares_a_car, time_gaps
+from pitwall.f1.classification import places_gained, retired, shares_a_car, time_gaps
 from pitwall.f1.model import Result
 from pitwall.f1.names.entrants import marque, team_name
 from pitwall.f1.points import Scale, break_down, race_scale, sprint_scale, tidy
@@ -62,10 +62,12 @@ class RaceResults(Tool[Classification]):
         field = [result.driver for result in results]
         named = await self.lookup.everyone(drivers or (), held.season, field)
         absent = [driver.name for driver in named if driver not in field]
+        team_points = None
         if team:
             wanted = await self.lookup.team(team, held.season, [r.team for r in results])
             cars = [result.driver for result in results if marque(result.team).id == wanted.id]
             named += cars
+            team_points = tidy(sum(r.points for r in results if r.driver in cars)) if cars else None
             absent += [] if cars else [team_name(wanted)]
         if position:
             named += [result.driver for result in results if result.position == position]
@@ -78,8 +80,9 @@ class RaceResults(Tool[Classification]):
                 for index, (result, gap) in enumerate(zip(results, time_gaps(results), strict=True))
                 if index < limit or result.driver in named
             ],
+            team_points=team_points,
             entries=len(results),
-            retirements=sum(result.outcome == "retired" for result in results),
+            retirements=sum(map(retired, results)),
             fastest_lap=_fastest_lap(results),
             most_places_gained=_biggest_gains(results),
             did_not_take_part=absent or None,
@@ -121,6 +124,8 @@ def _entry(
         laps=None if disqualified and not result.laps else result.laps,
         status="Disqualified" if disqualified and result.status == "Finished" else result.status,
         outcome=None if position else result.outcome,
+        retired_but_classified=(bool(position) and retired(result)) or None,
+        stopped=retired(result),
         points=tidy(result.points),
         points_from=PointsFrom(
             finish=tidy(breakdown.finish), fastest_lap=tidy(breakdown.fastest_lap)

@@ -38,6 +38,8 @@ class Entry(Facts):
     laps: int | None
     status: str
     outcome: Outcome | None
+    retired_but_classified: bool | None
+    stopped: bool = Field(exclude=True)
     points: Number
     points_from: PointsFrom | None
     adjustment: Adjustment | None = Field(exclude=True)
@@ -65,6 +67,7 @@ class Gain(Facts):
 class Classification(RaceFacts):
     session: Literal["sprint"] | None
     results: list[Entry]
+    team_points: Number | None
     entries: int
     retirements: int
     fastest_lap: LapOf | None

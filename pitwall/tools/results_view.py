@@ -21,6 +21,10 @@ def lead(result: Classification, focus: str | None, say: Wording) -> str:
     sentences += [
         say("results.absent", who=who, event=event) for who in result.did_not_take_part or ()
     ]
+    if result.team_points is not None:
+        sentences.append(
+            say("results.team_points", points=say("points.total", count=result.team_points))
+        )
     if result.nobody_classified_at:
         place = say.ordinal(result.nobody_classified_at)
         sentences.append(say("results.nobody", event=event, position=place))
@@ -37,7 +41,7 @@ def lead(result: Classification, focus: str | None, say: Wording) -> str:
         case "gained":
             return " ".join(_gains(result, say)) or say("results.no_gains", event=event)
         case "retirements":
-            out = [*dict.fromkeys(e.driver for e in result.results if e.outcome == "retired")]
+            out = [*dict.fromkeys(e.driver for e in result.results if e.stopped)]
             key = "results.retirements" if out else "results.no_retirements"
             return say(key, drivers=out, count=len(out), event=event)
     return _win(result, event, say)
@@ -112,18 +116,20 @@ def _drive(entry: Entry, event: str, focus: str | None, say: Wording) -> str:
         if (best := entry.fastest_lap) is None:
             return say("results.no_own_lap", driver=entry.driver, event=event)
         lap = say("results.on_lap", lap=best.lap) if best.lap else ""
-        return say("results.own_lap", driver=entry.driver, event=event, time=best.time, lap=lap)
-    if entry.position:
+        key = "results.fastest_lap" if best.rank == 1 else "results.own_lap"
+        return say(key, driver=entry.driver, event=event, time=best.time, lap=lap)
+    if entry.position and not entry.stopped:
         sentences = [_finish(entry, event, say), _score(entry, say)]
         if focus == "gained" and (places := entry.places_gained) is not None:
             key = "results.gained" if places >= 0 else "results.lost"
             sentences.append(say(key, count=abs(places)))
         return " ".join(sentences)
-    ran = entry.outcome == "retired" and entry.laps is not None
+    outcome = entry.outcome or "retired"
+    ran = outcome == "retired" and entry.laps is not None
     unclassified = entry.status.startswith("+") or entry.status in ("Not classified", "Lapped")
     cause = "" if unclassified or entry.status in _STATUSES_WITHOUT_A_CAUSE else entry.status
     sentence = say(
-        "results.unclassified" if unclassified else f"results.{entry.outcome}",
+        "results.unclassified" if unclassified else f"results.{outcome}",
         driver=entry.driver,
         team=entry.team,
         event=event,
@@ -131,6 +137,9 @@ def _drive(entry: Entry, event: str, focus: str | None, say: Wording) -> str:
         cause=f" ({say.term('status', cause)})" if cause else "",
     )
     grid = say("results.started", grid=say.ordinal(entry.grid)) if entry.grid and ran else ""
+    if entry.position:
+        position = say.ordinal(entry.position)
+        sentence += " " + say("results.classified", position=position, points=_points(entry, say))
     unexplained = not cause and not unclassified and entry.outcome != "did_not_qualify"
     return " ".join(filter(None, [sentence, grid, say("results.no_cause") if unexplained else ""]))
 
@@ -192,9 +201,13 @@ def _gains(result: Classification, say: Wording) -> list[str]:
 
 
 def _time(entry: Entry, say: Wording) -> str:
-    if entry.laps_down:
+    if entry.laps_down and not entry.stopped:
         return say("results.laps_down", count=entry.laps_down)
-    return entry.time or entry.gap or (DASH if entry.position else say.term("status", entry.status))
+    return (
+        entry.time
+        or entry.gap
+        or (DASH if entry.position and not entry.stopped else say.term("status", entry.status))
+    )
 
 
 def _buttons(result: Classification, say: Wording) -> tuple[Button, ...]:

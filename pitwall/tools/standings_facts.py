@@ -25,6 +25,7 @@ class StageFacts(ToolResult):
     season_over: bool
     includes_sprint_of: str | None
     run_but_not_published: str | None
+    past: bool = Field(exclude=True)
 
     @staticmethod
     def header(stage: Stage) -> dict[str, Any]:
@@ -37,6 +38,7 @@ class StageFacts(ToolResult):
             "season_over": not stage.races_left,
             "includes_sprint_of": stage.sprint_of and stage.sprint_of.name,
             "run_but_not_published": stage.unpublished and stage.unpublished.name,
+            "past": stage.looks_back,
             "rests_on": (stage.sprint_of or stage.race).key,
         }
 
@@ -45,6 +47,10 @@ class StageFacts(ToolResult):
         """The arguments that name this moment in a button."""
         at_round = None if self.includes_sprint_of else self.after_round
         return {"season": self.season, "after_round": at_round}
+
+    @property
+    def tense(self) -> str:
+        return "final" if self.season_over else "then" if self.past else "now"
 
     def contest(self, say: Wording) -> str:
         return say(f"standings.{self.championship}", season=self.season)

@@ -69,7 +69,7 @@ def _top(result: Tally, say: Wording) -> list[str]:
     first, *rest = result.standings
     sentences = [
         say(
-            "standings.champion" if result.season_over else "standings.leader",
+            f"standings.leader_{result.tense}",
             who=first.name,
             contest=result.contest(say),
             when=result.when(say),
@@ -78,7 +78,14 @@ def _top(result: Tally, say: Wording) -> list[str]:
     ]
     if rest and rest[0].position:
         gap = say("points.total", count=rest[0].gap or 0)
-        sentences.append(say("standings.second", who=rest[0].name, points=rest[0].points, gap=gap))
+        sentences.append(
+            say(
+                "standings.second" if result.tense == "now" else "standings.second_then",
+                who=rest[0].name,
+                points=rest[0].points,
+                gap=gap,
+            )
+        )
     return sentences
 
 
@@ -86,12 +93,11 @@ def _own(row: Row, result: Tally, focus: str | None, say: Wording) -> str:
     if focus == "team" and row.driver and row.team:
         teams = [*(row.earlier_teams or ()), row.team]
         return say("standings.drove_for", teams=teams, driver=row.driver, season=result.season)
-    tense = "final" if result.season_over else "now"
     state = (
         "ranked" if row.position else "excluded" if row.excluded_from_championship else "unranked"
     )
     sentence = say(
-        f"standings.{state}_{tense}",
+        f"standings.{state}_{result.tense}",
         who=row.name,
         position=say.ordinal(row.position or 0),
         contest=result.contest(say),

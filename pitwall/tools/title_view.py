@@ -86,7 +86,7 @@ def _decided(result: Outlook, say: Wording) -> list[str]:
 
 def _chance(result: Outlook, chance: Chance, say: Wording) -> str:
     return say(
-        "title.alive" if chance.can_win else "title.lost" if result.season_over else "title.out",
+        f"title.{'alive' if chance.can_win else 'out'}_{result.tense}",
         who=chance.name,
         contest=result.contest(say),
         when=result.when(say),
@@ -103,14 +103,14 @@ def _open(result: Outlook, say: Wording) -> list[str]:
     few = len(alive) == result.still_in_contention <= 5
     return [
         say(
-            "title.open",
+            f"title.open_{result.tense}",
             who=leader.name,
             contest=result.contest(say),
             when=result.when(say),
             gap=say("points.total", count=second.gap or 0),
             left=result.points_left,
         ),
-        say("title.few", names=alive)
+        say(f"title.few_{result.tense}", names=alive)
         if few
         else say(f"title.many_{result.championship}", count=result.still_in_contention),
     ]
@@ -123,7 +123,7 @@ def _needs(result: Outlook, say: Wording) -> list[str]:
     if not weekend.needs:
         return [say("title.cannot_clinch", race=race)]
     terms = [_term(need, say) for need in weekend.needs]
-    sentences = [say("title.needs", who=weekend.name, race=race, terms=terms)]
+    sentences = [say(f"title.needs_{result.tense}", who=weekend.name, race=race, terms=terms)]
     finishes = [need.finish_that_is_enough or 0 for need in weekend.needs]
     if all(finishes) and len(finishes) == result.still_in_contention - 1:
         key = "title.win_is_enough" if min(finishes) == 1 else "title.finish_is_enough"

@@ -8,7 +8,7 @@ from pitwall.cards.text import table_lines
 from pitwall.cards.wording import catalogue, languages, wording
 from pitwall.tools.views import short_names
 
-WORDS_FROM_THE_DATA = ("races.", "status.", "nations.")
+WORDS_FROM_THE_DATA = ("races.", "status.", "nations.", "countries.")
 
 
 def blanks(phrase):
@@ -17,8 +17,10 @@ def blanks(phrase):
 
 @pytest.mark.parametrize("language", [code for code in languages() if code != "en"])
 def test_a_catalogue_has_every_phrase_with_the_same_blanks(language):
-    english = catalogue("en")
-    other = {k: v for k, v in catalogue(language).items() if not k.startswith(WORDS_FROM_THE_DATA)}
+    english, other = (
+        {k: v for k, v in catalogue(code).items() if not k.startswith(WORDS_FROM_THE_DATA)}
+        for code in ("en", language)
+    )
     assert {key.removesuffix("_one") for key in other} == {k.removesuffix("_one") for k in english}
     for key, phrase in other.items():
         assert blanks(phrase) == blanks(english.get(key) or english[key.removesuffix("_one")]), key

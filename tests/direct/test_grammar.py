@@ -41,6 +41,26 @@ PLAIN = {
         "get_driver_standings?season=2024&race=Italian+Grand+Prix"
     ),
     "who won monza 2024 | who leads the championship?": "get_driver_standings?season=2026",
+    "when is monza | is there a sprint": (
+        "get_schedule?season=2026&race=Italian+Grand+Prix&_=sprint"
+    ),
+    "when's the next race | who won it last year": (
+        "get_race_results?season=2025&race=Dutch+Grand+Prix"
+    ),
+    "who won monaco 2019 | where did he start": (
+        "get_qualifying?season=2019&race=Monaco+Grand+Prix&drivers=Lewis+Hamilton"
+    ),
+    "sprint results baku 2023 | who came second": (
+        "get_race_results?season=2023&race=Azerbaijan+Grand+Prix&session=sprint&position=2"
+    ),
+    "monaco 2021 qualifying | who was third": (
+        "get_qualifying?season=2021&race=Monaco+Grand+Prix&position=3"
+    ),
+    "constructors standings | who is leading": "get_constructor_standings?season=2026",
+    "standings after monaco 2021 | who won the championship": "get_driver_standings?season=2021",
+    "when did ferrari last win the wdc": (
+        "get_records?stat=titles&mode=last&team=ferrari&by=drivers"
+    ),
     "sainz first podium | first win?": "get_records?stat=wins&mode=first&driver=sainz",
     "classificação de pilotos | e de equipes": "get_constructor_standings?season=2026",
 }
@@ -66,6 +86,18 @@ NOT_SO_PLAIN = [
     "who won monaco 2023 and 2024",
     "who won monaco 2024 and the championship",
     "who won the championship",
+    "who is last in the championship",
+    "did mclaren win the wdc in 2008",
+    "who was the defending champion in 2017",
+    "how many wins does kimi have",
+    "qual foi a última vitória do brasil",
+    "who won and who got pole in monaco 2021",
+    "who won from pole in monaco 2021",
+    "who is the oldest driver",
+    "what is a podium",
+    "hamilton total points",
+    "most wins in 2021 | and the most poles",
+    "who was champion in 2008 | with which team?",
     "who's going to get pole at monza",
     "quem vai ser campeão",
     "what time is the race in brazil",

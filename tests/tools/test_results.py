@@ -49,6 +49,14 @@ async def test_a_lapped_or_stopped_car_has_no_time_gap(real_core):
     assert "gap" not in await entry(real_core, 2024, "Australia", "Russell")
 
 
+async def test_a_late_retirement_is_classified_but_did_not_finish(real_core):
+    answer = await reply(
+        real_core, "get_race_results", season=2025, race="Canada", drivers="Norris"
+    )
+    assert "retired from the 2025 Canadian Grand Prix after 66 laps" in answer.lead
+    assert "classified 18th" in answer.lead
+
+
 async def test_gaps_only_grow_down_every_classification(real_core):
     from pitwall.f1.classification import time_gaps
 

@@ -22,6 +22,9 @@ class Entrants(Generic[Entrant]):
     ) -> None:
         self.careers: dict[str, Career[Entrant]] = {career.who.id: career for career in careers}
         self.labels: dict[str, dict[str, int]] = {}
+        # Today's winners keep a claim on a name, however famous its older bearer: Kimi.
+        latest = max((max(c.seasons, default=0) for c in self.careers.values()), default=0)
+        self._rising = {id_ for id_, c in self.careers.items() if c.wins and latest in c.seasons}
         for career in self.careers.values():
             for label, strength in labels(career.who):
                 if folded := fold(label):
@@ -44,7 +47,7 @@ class Entrants(Generic[Entrant]):
             ranked = [id_ for id_ in present if bearers[id_] == strongest]
         elif ranked:
             bar = self._fame(ranked[0]) / _DOMINANCE
-            ranked = [id_ for id_ in ranked if self._fame(id_) >= bar]
+            ranked = [id_ for id_ in ranked if self._fame(id_) >= bar or id_ in self._rising]
         return [self.careers[id_].who for id_ in ranked]
 
     def complete(self, typed: str, season: int | None) -> list[Entrant]:
