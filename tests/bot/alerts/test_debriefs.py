@@ -187,6 +187,7 @@ async def test_a_debrief_that_waited_carries_the_new_result_and_needs_no_correct
     assert await paddock.news() == []
     paddock.disqualify_the_winner()
     paddock.publish()
+    assert await paddock.news() == []
     paddock.clock.advance(minutes=2)
     [sent] = await paddock.news()
     assert sent.lead.startswith(f"{paddock.finishers()[0].name} won")
