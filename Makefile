@@ -53,10 +53,9 @@ eval: .venv-eval/installed
 	@touch .venv/installed $@
 
 # ADK's eval extra needs an older google-genai than the one pinned, so it lives apart.
-.venv-eval/installed: pyproject.toml constraints.txt | .venv-eval/bin/pip
+.venv-eval/installed: pyproject.toml evals/constraints.txt | .venv-eval/bin/pip
 	@echo "Installing ADK's evaluation tools into .venv-eval, about 1 GB..."
-	@grep -v '^google-genai==' constraints.txt > .venv-eval/constraints.txt
-	@.venv-eval/bin/python $(PIP) --constraint .venv-eval/constraints.txt \
+	@.venv-eval/bin/python $(PIP) --constraint evals/constraints.txt \
 		--editable '.[openai]' 'google-adk[eval]'
 	@touch $@
 
