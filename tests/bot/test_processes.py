@@ -42,6 +42,7 @@ async def launch(slack, gemini, invented_home):
 
         async def launch(home=invented_home, **more):
             environment = slack.environment() | gemini.environment | more
+            environment["PITWALL_MODEL_TIMEOUT"] = "300"
             return await stack.enter_async_context(pitwall_run(home, INVENTED_NOW, environment))
 
         yield launch
@@ -116,7 +117,7 @@ async def test_two_replicas_answer_once_through_a_database_restart_and_a_kill(
 
     assert await replicas[1].exit_code() == 0
     assert [len(slack.posts_in(mention.ts)) for mention in asked] == [1] * 10 + [2] * 40
-    assert all(VIEW in slack.posts_in(mention.ts)[0].shown for mention in asked[10:])
+    assert {slack.posts_in(mention.ts)[0].text for mention in asked[10:]} == {VIEW}
     assert gemini.count == 40 + 16, "only the dead replica's questions went to the model twice"
     assert not slack.reactions
     assert PASSWORD not in replicas[0].log + replicas[1].log

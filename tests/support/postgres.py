@@ -35,15 +35,17 @@ class Postgres:
     def new_database(self):
         """Create an empty database and return its URL."""
         name = f"test_{uuid.uuid4().hex}"
-        self._run("createdb", "-h", "127.0.0.1", "-p", str(self.port), "-U", "pitwall", name)
-        return f"postgresql://pitwall:{PASSWORD}@127.0.0.1:{self.port}/{name}"
+        server = f"postgresql://pitwall:{PASSWORD}@127.0.0.1:{self.port}"
+        # Without the checkpoint, a test's crash recovery would build every database again.
+        self._run("psql", "-c", f"CREATE DATABASE {name}", "-c", "CHECKPOINT", f"{server}/postgres")
+        return f"{server}/{name}"
 
     def _run(self, program, *arguments):
         done = subprocess.run(
             [self._binaries / program, *arguments],
             cwd=self._folder,
             user=_USER,
-            env={"PGPASSWORD": PASSWORD, "PATH": os.defpath, "LC_ALL": "C"},
+            env={"PATH": os.defpath, "LC_ALL": "C"},
             capture_output=True,
             text=True,
             timeout=120,
