@@ -13,6 +13,7 @@ from collections import defaultdict
 from collections.abc import Awaitable, Callable
 from contextlib import AsyncExitStack
 from functools import partial
+from itertools import cycle
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +21,6 @@ from google.adk.agents import LlmAgent
 from google.adk.models import Gemini
 from google.adk.runners import Runner
 from google.adk.sessions.sqlite_session_service import SqliteSessionService
-from google.adk.tools.base_tool import BaseTool
 from google.adk.tools.tool_context import ToolContext
 from google.genai import types
 
@@ -28,8 +28,9 @@ from benchmarks.scene import LEAD, NO_QUOTAS, OPEN, PLAIN, fill_archive, model_r
 from bot import logs
 from bot.app import serve
 from bot.settings import BotSettings
+from pitwall.agent.tools import DataTool
 from pitwall.cards.reply import ToolCall
-from pitwall.core import open_core
+from pitwall.core import Core, open_core
 from pitwall.tools.toolbox import Toolbox
 from tests.support.gemini import API_KEY, GeminiServer
 from tests.support.slack import LoopbackSlack
@@ -37,6 +38,7 @@ from tests.support.slack import LoopbackSlack
 WARM_UP = 10
 SHORT_THREAD, LONG_THREAD = 10, 1000
 RATIOS = (
+    ("tool call", "bare ADK turn", 0.1),
     ("model answer", "bare ADK turn", 1.5),
     ("direct answer", "bare ADK turn", 0.5),
     ("model answer after 1,000", "model answer after 10", 1.3),
@@ -88,12 +90,19 @@ async def measure(environment: dict[str, str], rounds: int) -> dict[str, float]:
             return thread
 
         async def answer(text: str, thread: str | None = None) -> float:
-            calls, number = gemini.count, len(slack.posts) + 1
+            before, number = gemini.count, len(slack.posts) + 1
             asked = await slack.mention(text, thread=thread, twice=False, wait=False)
             post = await slack.post_number(number)
-            assert gemini.count - calls == (2 if text == OPEN else 0), post.text
+            assert gemini.count - before == (2 if text == OPEN else 0), post.text
             assert (LEAD in post.shown) == (text == OPEN) and len(post.blocks) > 1, post.text
             return float(post.at - asked.at)
+
+        calls = cycle(await _tool_calls(core))
+
+        async def tool_call() -> float:
+            call, started = next(calls), time.monotonic()
+            await core.toolbox.run(call)
+            return time.monotonic() - started
 
         long, times = await thread_of(LONG_THREAD), defaultdict(list)
         for _ in range(WARM_UP + rounds):
@@ -103,6 +112,7 @@ async def measure(environment: dict[str, str], rounds: int) -> dict[str, float]:
                 await answer(PLAIN, long)
             cases: dict[str, Callable[[], Awaitable[float]]] = {
                 "bare ADK turn": partial(_bare_turn, runner),
+                "tool call": tool_call,
                 "model answer": partial(answer, OPEN),
                 "direct answer": partial(answer, PLAIN),
                 "direct answer after 10": partial(answer, PLAIN, short),
@@ -116,18 +126,30 @@ async def measure(environment: dict[str, str], rounds: int) -> dict[str, float]:
         return {name: statistics.median(taken[WARM_UP:]) for name, taken in times.items()}
 
 
-class _BareTool(BaseTool):
-    def __init__(self, declaration: dict[str, Any], toolbox: Toolbox) -> None:
-        super().__init__(name=declaration["name"], description=declaration["description"])
-        self._toolbox = toolbox
-        self._declaration = types.FunctionDeclaration(
-            name=self.name,
-            description=self.description,
-            parameters_json_schema=declaration["parameters"],
-        )
+async def _tool_calls(core: Core) -> list[ToolCall]:
+    """Return a call of every tool for each of the latest races, so that few find a warm cache."""
+    calls = []
+    for race in (await core.data.history()).races[-6:]:
+        drivers = [result.driver.name for result in (await core.data.results(race))[:2]]
+        weekend = {"season": race.season, "race": race.name}
+        stage = {"season": race.season, "after_round": race.round}
+        calls += [
+            ToolCall("get_race_results", weekend),
+            ToolCall("get_qualifying", weekend),
+            ToolCall("get_driver_standings", stage),
+            ToolCall("get_constructor_standings", stage),
+            ToolCall("compare_lap_times", {**weekend, "drivers": drivers}),
+            ToolCall("get_pit_stops", weekend),
+            ToolCall("get_schedule", weekend),
+            ToolCall("get_records", {"stat": "wins", "driver": drivers[0]}),
+            ToolCall("get_head_to_head", {"season": race.season, "drivers": drivers}),
+            ToolCall("get_title_outlook", stage),
+        ]
+    return calls
 
-    def _get_declaration(self) -> types.FunctionDeclaration:
-        return self._declaration
+
+class _BareTool(DataTool):
+    """Our tool, without the record that our callbacks keep."""
 
     async def run_async(self, *, args: dict[str, Any], tool_context: ToolContext) -> Any:
         return (await self._toolbox.run(ToolCall(self.name, args))).json

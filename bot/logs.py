@@ -60,13 +60,13 @@ def formatter(style: str, environment: Mapping[str, str]) -> logging.Formatter:
         processors=[
             structlog.stdlib.ProcessorFormatter.remove_processors_meta,
             structlog.processors.format_exc_info,
-            _Redactor(environment),
+            Redactor(environment),
             render,
         ],
     )
 
 
-class _Redactor:
+class Redactor:
     def __init__(self, environment: Mapping[str, str]) -> None:
         values = {value for name, value in environment.items() if _SECRET_NAME.search(name)}
         for value in environment.values():
@@ -77,11 +77,11 @@ class _Redactor:
 
     def __call__(self, logger: WrappedLogger, method: str, event: EventDict) -> EventDict:
         return {
-            name: value if isinstance(value, int | float | None) else self._redact(str(value))
+            name: value if isinstance(value, int | float | None) else self.redact(str(value))
             for name, value in event.items()
         }
 
-    def _redact(self, text: str) -> str:
+    def redact(self, text: str) -> str:
         for secret in self._secrets:
             text = text.replace(secret, _HIDDEN)
         return _TOKEN.sub(rf"\1{_HIDDEN}", _URL_PASSWORD.sub(rf"\1{_HIDDEN}", text))

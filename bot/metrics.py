@@ -32,7 +32,7 @@ class Metrics:
             "jolpica_allowance_remaining", "Requests to Jolpica left in the hour"
         )
         self.archive_age = self._gauge(
-            "archive_age_seconds", "Time since the day on which the archive last matched Jolpica"
+            "archive_age_seconds", "Time since the day of the latest session in the archive"
         )
         for direction in ("input", "output"):
             self._tokens.labels(direction)

@@ -12,7 +12,8 @@ from bot.store import Store, queue, threads
 
 _WARM_SECONDS = 10
 """How long a thread is taken as ours unchecked; another replica may erase it meanwhile."""
-_OPENING_SECONDS = 10
+_OPENING_SECONDS = 2.5
+"""A message may wait this long to be recognised, and Slack wants it acknowledged within three."""
 
 
 class Threads:

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import Literal, Self
 
-from pitwall.f1.model import Race
+from pitwall.f1.model import FIRST_CONSTRUCTORS_SEASON, Championship, Race
 
 Subject = Literal["race", "sprint", "qualifying", "laps", "pit_stops", "standings"]
 
@@ -109,3 +109,13 @@ class SourceUnavailable(PitWallError):
             "error.source_unavailable",
         )
         self.reason = reason
+
+
+def check_contested(season: int, championship: Championship) -> None:
+    if championship == "constructors" and season < FIRST_CONSTRUCTORS_SEASON:
+        raise NotHeld(
+            f"there was no constructors' championship in {season}; it began in "
+            f"{FIRST_CONSTRUCTORS_SEASON}",
+            "error.no_constructors",
+            season=season,
+        )

@@ -1,7 +1,6 @@
 """`pitwall doctor`: check the set-up and say how to mend it."""
 
 import asyncio
-import json
 import logging
 
 import click
@@ -24,17 +23,13 @@ def doctor() -> None:
     saved = read_env_file(ENV_FILE)
     findings = asyncio.run(examine(saved))
 
-    redacting = logs.formatter("json", Environment(saved))
+    redactor = logs.Redactor(Environment(saved))
     width = max(len(finding.subject) for finding in findings)
     for finding in findings:
         state = click.style(f"{finding.state:<7}", fg=_COLOURS[finding.state])
-        click.echo(f"{state}  {finding.subject:<{width}}  {_safe(finding.detail, redacting)}")
+        # A server's error can be quoted, so hide what the log would hide, and keep to one line.
+        detail = "".join(c if c.isprintable() else " " for c in redactor.redact(finding.detail))
+        click.echo(f"{state}  {finding.subject:<{width}}  {detail}")
     problems = sum(finding.state == "problem" for finding in findings)
     click.echo(f"\n{problems or 'No'} {'problem' if problems == 1 else 'problems'} found.")
     raise SystemExit(1 if problems else 0)
-
-
-def _safe(detail: str, redacting: logging.Formatter) -> str:
-    """A server's error can be quoted, so hide what the log would hide, and keep to one line."""
-    text = json.loads(redacting.format(logging.makeLogRecord({"msg": detail})))["event"]
-    return "".join(character if character.isprintable() else " " for character in text)

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import re
 from contextlib import aclosing
 from typing import Any
 
@@ -18,6 +19,7 @@ from pitwall.agent.ledger import ledger_of
 from pitwall.agent.models import OPENAI_PREFIX, explain, number_calls
 from pitwall.agent.plain_text import plain_text
 from pitwall.agent.reviewer import REVIEW, Reviewer
+from pitwall.errors import PitWallError
 from pitwall.settings import Settings
 from pitwall.turns import ModelFailure
 
@@ -29,6 +31,10 @@ MAX_PARALLEL_CALLS = 8
 MAX_LEAD_LENGTH = 1500
 MAX_PROBLEMS_TOLD = 6
 
+# Small models repeat a tool's error, or write a call as text.
+_PLUMBING = re.compile(
+    "|".join(f"{error.__name__}:" for error in PitWallError.__subclasses__()) + r'|\{\s*"\w+"\s*:'
+)
 _BLOCKS = {"SAFETY", "RECITATION", "BLOCKLIST", "PROHIBITED_CONTENT", "SPII", "JAILBREAK"}
 
 
@@ -93,10 +99,10 @@ class ModelCallbacks:
             return llm_response.model_copy(update={"content": content})
         written = "".join(part.text for part in parts if part.text and not part.thought)
         draft = plain_text(written[: 20 * MAX_LEAD_LENGTH])
-        if draft and len(draft) <= MAX_LEAD_LENGTH:
+        if (fault := _fault_of_form(draft)) is None:
             return await self._check(callback_context, draft)
         if self._may_retry(callback_context, "form"):
-            return _send_back("", "It was too long." if draft else "It was empty or malformed.")
+            return _send_back("", fault)
         return _give_up(callback_context, "bad_reply")
 
     async def _check(self, context: CallbackContext, draft: str) -> LlmResponse:
@@ -136,6 +142,16 @@ class _Review(BaseTool):
             "briefly, with only what the tool results state; call a tool if you need one. "
             "Do not mention this review."
         }
+
+
+def _fault_of_form(draft: str) -> str | None:
+    if not draft:
+        return "It was empty or malformed."
+    if len(draft) > MAX_LEAD_LENGTH:
+        return "It was too long."
+    return (
+        "It copied an error or a call, which is for you alone." if _PLUMBING.search(draft) else None
+    )
 
 
 def _drop_reused_ids(parts: list[types.Part], context: CallbackContext) -> None:

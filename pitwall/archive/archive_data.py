@@ -19,9 +19,9 @@ from pitwall.errors import (
     PitWallError,
     SourceUnavailable,
     Subject,
+    check_contested,
 )
 from pitwall.f1.model import (
-    FIRST_CONSTRUCTORS_SEASON,
     FIRST_SEASON,
     Championship,
     History,
@@ -77,12 +77,12 @@ class ArchiveData:
         return await self._rows(race, "pit_stops")
 
     async def standings(self, race: Race, championship: Championship) -> Standings:
-        _check_contested(race.season, championship)
+        check_contested(race.season, championship)
         await self._rows(race, championship)
         return self._reader.standings(self._reader.current(race) or race, championship)
 
     async def latest_standings(self, season: int, championship: Championship) -> Standings | None:
-        _check_contested(season, championship)
+        check_contested(season, championship)
         now, failure = self._clock.now(), None
         for race in reversed(await self.calendar(season)):
             start = race.sessions[-1].start
@@ -180,14 +180,3 @@ class ArchiveData:
             if read not in self._built or self._built[read][0] != revision:
                 self._built[read] = revision, await asyncio.to_thread(self._reader.snapshot, read)
             return cast(T, self._built[read][1])
-
-
-def _check_contested(season: int, championship: Championship) -> None:
-    if championship == "constructors" and season < FIRST_CONSTRUCTORS_SEASON:
-        raise NotHeld(
-            f"there was no constructors' championship in {season}; it began in "
-            f"{FIRST_CONSTRUCTORS_SEASON}",
-            "archive.no_constructors",
-            season=season,
-            first_season=FIRST_CONSTRUCTORS_SEASON,
-        )

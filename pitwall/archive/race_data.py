@@ -21,7 +21,7 @@ from pitwall.f1.model import (
 @dataclass(frozen=True)
 class Freshness:
     as_of: date | None
-    """The day up to which the archive is known to match Jolpica."""
+    """The day of the latest session held or, without a dump, of Jolpica's last answer."""
     complete: bool
     """A dump has been imported, so all of history is held."""
     invented: bool = False

@@ -15,7 +15,7 @@ _CATALOGUES = Path(__file__).parent / "languages"
 
 @cache
 def languages() -> tuple[str, ...]:
-    return tuple(sorted({path.name.split(".")[0] for path in _CATALOGUES.glob("*.toml")}))
+    return tuple(sorted(path.stem for path in _CATALOGUES.glob("*.toml")))
 
 
 def wording(language: str | None = None) -> "Wording":
@@ -96,11 +96,8 @@ def _wording(language: str) -> Wording:
 @cache
 def catalogue(language: str) -> dict[str, str]:
     """Return a language's own phrases by their dotted keys."""
-    return {
-        key: phrase
-        for path in _CATALOGUES.glob(f"{language}.*toml")
-        for key, phrase in _flatten(tomllib.loads(path.read_text(encoding="utf-8")))
-    }
+    text = (_CATALOGUES / f"{language}.toml").read_text(encoding="utf-8")
+    return dict(_flatten(tomllib.loads(text)))
 
 
 def _flatten(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:

@@ -35,8 +35,10 @@ def detect_language(text: str) -> str | None:
     """Return the language that knows most of the words, if there is one."""
     words = fold(text).split()
     counts = {each.language: sum(word in each.words for word in words) for each in vocabularies()}
-    best = [language for language, count in counts.items() if count == max(counts.values())]
-    return best[0] if len(best) == 1 else None
+    best = [each for each in vocabularies() if counts[each.language] == max(counts.values())]
+    # A language that is listed only to be told apart must win outright.
+    best = [each for each in best if each.phrases] or best
+    return best[0].language if len(best) == 1 else None
 
 
 def _load(path: Path) -> Vocabulary:

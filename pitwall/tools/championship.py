@@ -6,9 +6,14 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 
 from pitwall.archive.race_data import RaceData
-from pitwall.errors import BadArguments, NotHeld, NotPublished, NotRunYet, SourceUnavailable
+from pitwall.errors import (
+    BadArguments,
+    NotPublished,
+    NotRunYet,
+    SourceUnavailable,
+    check_contested,
+)
 from pitwall.f1.model import (
-    FIRST_CONSTRUCTORS_SEASON,
     Championship,
     Driver,
     Race,
@@ -50,13 +55,10 @@ async def find_stage(
 ) -> Stage:
     """Return the table after a round or a named race, or else the latest."""
     if after_round and race:
-        raise BadArguments("provide at most one of after_round or race")
-    if championship == "constructors" and season < FIRST_CONSTRUCTORS_SEASON:
-        raise NotHeld(
-            f"there was no constructors' championship in {season}; it began in 1958",
-            "error.no_constructors",
-            season=season,
+        raise BadArguments(
+            "provide at most one of after_round or race; call again with neither for the latest"
         )
+    check_contested(season, championship)
     calendar = await lookup.calendar(season)
     if after_round or race:
         held = (await lookup.race(season, after_round, race)).race

@@ -11,9 +11,9 @@ from pitwall.cards.reply import Button, Card, Column, Table, ToolCall
 from pitwall.cards.wording import Wording
 from pitwall.errors import BadArguments, NotHeld
 from pitwall.f1 import duels
-from pitwall.f1.model import FIRST_SEASON, Driver, History, Race
+from pitwall.f1.model import Driver, History, Race
 from pitwall.f1.points import tidy
-from pitwall.tools.tool import COMMA_LIST, Facts, Name, Number, Tool, ToolResult
+from pitwall.tools.tool import COMMA_LIST, AnySeason, Facts, Name, Number, Tool, ToolResult
 from pitwall.tools.views import short_names
 
 _MEASURES = {
@@ -76,7 +76,7 @@ class HeadToHead(Tool[Versus]):
         drivers: Annotated[
             list[Name], COMMA_LIST, Field(min_length=1, max_length=2, description="One or two")
         ],
-        season: Annotated[int | None, Field(ge=FIRST_SEASON, le=2100, description="Year")] = None,
+        season: AnySeason = None,
         teammates: Annotated[bool, Field(description="Only races as teammates")] = False,
     ) -> Versus:
         """Two drivers compared in qualifying, races, points and wins, for a season or all races
@@ -186,7 +186,7 @@ def _compare(
         raise NotHeld(
             f"{' and '.join(names)} have no race together"
             + (" as teammates" if teammates else "")
-            + (f" in {season}" if season else ""),
+            + (f" in {season}; call again without season" if season else ""),
             "error.never_teammates" if teammates else "error.never_met",
             drivers=names,
         )

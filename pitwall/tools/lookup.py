@@ -58,7 +58,8 @@ class Lookup:
     ) -> RaceChoice:
         """Find a race in a season. "last" and "next" go by the clock and by `session`."""
         if (round is None) == (race is None):
-            raise BadArguments("provide exactly one of round or race")
+            mend = "; call again without round" if race else ""
+            raise BadArguments(f"provide exactly one of round or race{mend}")
         words = [w for w in fold(race or "").split() if w not in (str(season), "race", "round")]
         key = place_key(" ".join(words))
         if key in LAST:

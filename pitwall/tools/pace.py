@@ -55,8 +55,8 @@ class LapTimes(Tool[PaceComparison]):
         self,
         season: Season,
         drivers: Drivers,
-        round: Round = None,
         race: RaceName = None,
+        round: Round = None,
         stint: StintChoice = "final",
     ) -> PaceComparison:
         """Race pace (1996 on): who was quicker, and safety-car laps. For the whole race use

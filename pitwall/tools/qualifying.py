@@ -65,8 +65,8 @@ class Qualifying(Tool[Order]):
     async def get_qualifying(
         self,
         season: Season,
-        round: Round = None,
         race: RaceName = None,
+        round: Round = None,
         drivers: Drivers = None,
         position: Position = None,
         limit: Limit = TOP,

@@ -25,7 +25,7 @@ from pitwall.tools.tool import TOP, Limit, Name, Tool
 from pitwall.tools.who import Who
 
 _Feats = Mapping[Driver | Team, Sequence[Feat]]
-_Year = Annotated[int | None, Field(ge=1950, le=2100, description="Year, inclusive")]
+_Year = Annotated[int | None, Field(ge=1950, le=2100, description="Only if the user gave a year")]
 _CACHED_COUNTS = 24
 
 
@@ -122,7 +122,9 @@ class Records(Tool[Record]):
                 if partial
                 else None,
                 up_to=Occasion(season=latest.season, race=latest.name),
-                rests_on=latest.key if (to_season or latest.season) >= latest.season else None,
+                rests_on=latest.key
+                if (last if named else to_season or latest.season) >= latest.season
+                else None,
                 of_teams=of_teams,
                 at_kind=venue and venue.kind,
             )

@@ -38,8 +38,8 @@ class RaceResults(Tool[Classification]):
     async def get_race_results(
         self,
         season: Season,
-        round: Round = None,
         race: RaceName = None,
+        round: Round = None,
         session: Annotated[Literal["race", "sprint"], Field(description="Default race")] = "race",
         drivers: Drivers = None,
         team: Annotated[Name | None, Field(description="Team asked about")] = None,
@@ -47,10 +47,11 @@ class RaceResults(Tool[Classification]):
         limit: Limit = TOP,
         chart: WantsChart = False,
     ) -> Classification:
-        """Result of one race or sprint: winner, a driver's race, retirements, places gained,
-        fastest lap. Give round or race. `points_from` and `points_note` explain points. The fastest
-        lap paid 1 point in 1950-59 and 2019-24 (then to the top 10 only). `status` is the only
-        known cause of a retirement. The chart shows positions lap by lap.
+        """Result of one race or sprint (not the championship): winner, a driver's race,
+        retirements, places gained, fastest lap. Give round or race. `points_from` and `points_note`
+        explain points. The fastest lap paid 1 point in 1950-59 and 2019-24 (then to the top 10
+        only). `status` is the only known cause of a retirement. The chart shows positions lap by
+        lap.
         """
         choice = await self.lookup.race(season, round, race, session)
         held = choice.race

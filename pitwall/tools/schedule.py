@@ -10,10 +10,10 @@ from pydantic import Field
 from pitwall.cards.reply import Button, Card, Cell, Column, Moment, Table, ToolCall
 from pitwall.cards.wording import Wording, wording
 from pitwall.errors import NotHeld
-from pitwall.f1.model import FIRST_SEASON, Race, Session, SessionKind
+from pitwall.f1.model import Race, Session, SessionKind
 from pitwall.f1.names.zones import zone_name
 from pitwall.tools.lookup import RaceChoice
-from pitwall.tools.tool import Facts, Name, RaceName, Round, Tool, ToolResult
+from pitwall.tools.tool import AnySeason, Facts, Name, RaceName, Round, Tool, ToolResult
 
 Wanted = Literal["race", "qualifying", "sprint", "sprint_qualifying", "fp1", "fp2", "fp3"]
 
@@ -65,9 +65,9 @@ class Schedule(Tool[Timetable]):
 
     async def get_schedule(
         self,
-        season: Annotated[int | None, Field(ge=FIRST_SEASON, le=2100, description="Year")] = None,
-        round: Round = None,
+        season: AnySeason = None,
         race: RaceName = None,
+        round: Round = None,
         session: Annotated[Wanted, Field(description="Session asked about")] = "race",
         timezone: Annotated[Name | None, Field(description="Zone or city; default UTC")] = None,
     ) -> Timetable:

@@ -108,8 +108,9 @@ class DriverStandings(_Standings):
         limit: Limit = TOP,
         chart: WantsChart = False,
     ) -> Tally:
-        """Drivers' championship table, champion, and a driver's season points (sprints included).
-        Latest by default. `gap` is to the leader. Before 1991 only the best results counted.
+        """Drivers' championship: who leads or led and by how much, the champion, and a driver's
+        season points (sprints included). Latest by default. `gap` is to the leader. Before 1991
+        only the best results counted.
         """
         return await self._tally(season, after_round, race, drivers or (), position, limit, chart)
 

@@ -10,8 +10,12 @@ from pitwall.tools.championship import Stage
 from pitwall.tools.tool import Name, Number, ToolResult
 from pitwall.tools.who import Who
 
-AfterRound = Annotated[int | None, Field(ge=1, le=40, description="As after this round")]
-AfterRace = Annotated[Name | None, Field(description="As after this race, by name")]
+AfterRound = Annotated[
+    int | None, Field(ge=1, le=40, description="Only if the user gave a round number")
+]
+AfterRace = Annotated[
+    Name | None, Field(description="Instead of after_round, if the user named a race")
+]
 
 
 class StageFacts(ToolResult):

@@ -25,14 +25,19 @@ COMMA_LIST = BeforeValidator(_split_commas)
 
 Name = Annotated[str, Field(min_length=1, max_length=80)]
 Season = Annotated[int, Field(ge=FIRST_SEASON, le=2100, description="Year")]
-Round = Annotated[int | None, Field(ge=1, le=40, description="Round number")]
+AnySeason = Annotated[
+    int | None, Field(ge=FIRST_SEASON, le=2100, description="Only if the user gave a year")
+]
+Round = Annotated[
+    int | None, Field(ge=1, le=40, description="Instead of race, if the user gave a round number")
+]
 RaceName = Annotated[
     Name | None, Field(description="Grand Prix, country, city, circuit, 'last' or 'next'")
 ]
 Drivers = Annotated[
-    list[Name] | None, COMMA_LIST, Field(max_length=6, description="Drivers asked about")
+    list[Name] | None, COMMA_LIST, Field(max_length=6, description="Only those the user named")
 ]
-Position = Annotated[int | None, Field(ge=1, le=60, description="Position asked about")]
+Position = Annotated[int | None, Field(ge=1, le=60, description="Only if one was asked about")]
 Limit = Annotated[int, Field(ge=1, le=200, description="Rows; default 10")]
 WantsChart = Annotated[bool, Field(description="Attach a chart")]
 Number = int | float

@@ -158,6 +158,8 @@ async def test_without_a_model_it_says_what_it_can_do(invented_core):
 def test_the_language_is_told_from_the_words():
     assert detect_language("por que o Norris perdeu a corrida?") == "pt"
     assert detect_language("why did Norris lose the race?") == "en"
+    assert detect_language("próxima temporada") == "pt"
+    assert detect_language("cuántos podios tiene checo") == "es"
     assert detect_language("Norris 2024") is None
 
 

@@ -6,11 +6,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from pitwall.agent.prompt import instruction
+from pitwall.archive.invented import INVENTED_NOW
 from pitwall.cards.reply import ToolCall
 from pitwall.cards.wording import languages, wording
 from pitwall.errors import BadArguments
 from pitwall.tools.registry import TOOLS
 from pitwall.tools.toolbox import declaration, expected_error
+from pitwall.turns import Question
 from tests.support.tools import reply, result
 
 RACE = {"season": 2099, "round": 5}
@@ -73,6 +76,12 @@ def test_a_task_groups_error_is_unwrapped_unless_it_holds_a_bug():
     error = BadArguments("x")
     assert expected_error(ExceptionGroup("", [ExceptionGroup("", [error])])) is error
     assert expected_error(ExceptionGroup("", [error, KeyError()])) is None
+
+
+def test_the_instruction_and_declarations_stay_under_12000_characters():
+    question = Question("", speaker="x" * 32, language="pt", timezone="America/Sao_Paulo")
+    declarations = json.dumps([declaration(tool) for tool in TOOLS])
+    assert len(instruction(INVENTED_NOW, question) + declarations) < 12_000
 
 
 async def test_default_results_stay_under_2500_characters(real_core):

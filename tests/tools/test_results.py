@@ -82,7 +82,7 @@ async def test_the_top_ten_come_with_anyone_who_was_named(real_core):
 @pytest.mark.parametrize("args", [{}, {"round": 1, "race": "Valdoria"}])
 async def test_exactly_one_of_round_or_race(invented_core, args):
     found = await result(invented_core, "get_race_results", season=2099, **args)
-    assert found == {"error": "BadArguments: provide exactly one of round or race"}
+    assert found["error"].startswith("BadArguments: provide exactly one of round or race")
 
 
 @pytest.mark.parametrize(

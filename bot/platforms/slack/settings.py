@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from pydantic import Field, SecretStr
 
-from pitwall.settings import SettingsError, Variables
+from pitwall.settings import SettingsError, Variables, WebAddress
 
 MEND_BOT_TOKEN = (
     "Set SLACK_BOT_TOKEN to the Bot User OAuth Token (xoxb-) under the app's OAuth & Permissions."
@@ -30,9 +30,7 @@ class SlackSettings(Variables):
     bot_token: SecretStr = Field(default=SecretStr(""), alias="SLACK_BOT_TOKEN")
     app_token: SecretStr = Field(default=SecretStr(""), alias="SLACK_APP_TOKEN")
     signing_secret: SecretStr = Field(default=SecretStr(""), alias="SLACK_SIGNING_SECRET")
-    api_url: str = Field(
-        default="https://slack.com/api/", alias="PITWALL_SLACK_API_URL", pattern="^https?://"
-    )
+    api_url: WebAddress = Field(default="https://slack.com/api/", alias="PITWALL_SLACK_API_URL")
 
     @property
     def wanted(self) -> bool:
