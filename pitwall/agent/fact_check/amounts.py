@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 
 from pitwall.agent.fact_check.claims import Claim, Reading
+from pitwall.agent.fact_check.ranks import cued
 from pitwall.agent.fact_check.sentence import BREAKS, Sentence, Token, any_has, tags_of
 from pitwall.agent.fact_check.series import LABELS, UNITS, score_of, series_of, unit_of
 
@@ -53,6 +54,10 @@ def amount_kinds(token: Token, reading: Reading, earlier: Sequence[Claim]) -> Co
         return ("duel", "count") if tag == "times" else ("duel", "round")
     if tag == "races" and sentence.before(token).has("win"):
         return ("wins",)
+    if tag in ("races", "rounds") and sentence.before(token).has("later"):
+        return set(UNITS[tag]) - {"season_length"}
+    if tag == "entrants" and unit and sentence.after(unit).has("retired"):
+        return ("retirements",)
     if tag == "times" and not (by_verb and sentence.is_understood(token)):
         return (*UNITS[tag], *_COUNTED_BY_VERB.values())
     if tag:
@@ -68,6 +73,8 @@ def is_gap(token: Token, sentence: Sentence) -> bool:
     unit = unit_of(series_of(token, sentence)[-1], sentence)
     after = sentence.after(unit or token, "plain")
     if f"+{token.written}" in sentence.text or after.has("ahead", "behind", "gap"):
+        return True
+    if after.word == "up":
         return True
     if after.has("of") and sentence.after(after, "article").has("gap"):
         return True  # "62 pontos de vantagem"
@@ -94,17 +101,21 @@ def is_gap(token: Token, sentence: Sentence) -> bool:
 
 
 def is_total(token: Token, sentence: Sentence) -> bool:
-    """Notice "has 62 points", which is no gap. "Has 62 points in hand over Norris" may be one."""
-    before = sentence.before(token)
-    if score_of(token, sentence) or before.has("score"):
+    """Notice "has 62 points", which is no gap. Among unknown words, a figure may be one."""
+    before, after = sentence.before(token), sentence.after(unit_of(token, sentence) or token)
+    is_relative = after.has("object", "to") and sentence.after(after, "article").has(
+        "name", "person"
+    )
+    if score_of(token, sentence) or (before.has("score") and not is_relative):
         return True
-    ends = sentence.after(unit_of(token, sentence) or token).has("edge", "in", "later", *BREAKS)
-    if token.form != "cardinal":
-        return ends and before.has("with", "copula")
-    if sum(word.has("name", "epithet") for word in sentence.tokens) < 2:
-        return sentence.after(unit_of(token, sentence) or token).word != "to"  # "to make up"
-    is_alone = sum(word.has("name") for word in sentence.clause(token)) < 2
-    return (is_alone and sentence.is_understood(token)) or (ends and before.has("with", "copula"))
+    if before.has("with", "copula", "in") and after.has(
+        "edge", "in", "later", "from", "for", *BREAKS
+    ):
+        return not is_relative or after.has("later")
+    names = sum(word.has("name", "pronoun") for word in sentence.clause(token))
+    context = sentence.clause(token) if names else sentence.tokens
+    is_plain = names < 2 and not any(word.is_unknown for word in context)
+    return token.form == "cardinal" and is_plain and not (is_relative or after.has("to"))
 
 
 def is_distance(token: Token, sentence: Sentence) -> bool:
@@ -121,8 +132,9 @@ def _labelled(token: Token, series: Sequence[Token], reading: Reading) -> Collec
     """Read "lap 67", "laps 28 and 32" and "terminou em 3"."""
     sentence = reading.sentence
     label = sentence.before(series[0], "number")
-    if label.has("of") and sentence.before(label).has("position"):
-        label = sentence.before(label)
+    noun = sentence.before(series[0], "number", "of", "copula", "colon", "the_grid", "finish")
+    if noun.has("position") and not noun.is_plural:
+        label = noun  # "his position was 8"
     unit = unit_of(token, sentence)
     if (
         token.form != "cardinal"
@@ -132,7 +144,7 @@ def _labelled(token: Token, series: Sequence[Token], reading: Reading) -> Collec
         return ()
     if label.has(*LABELS) and not sentence.before(label).is_amount:
         kind = LABELS[next(filter(label.has, LABELS))]
-        on_grid = kind == "position" and any_has(sentence.clause(token), "grid")
+        on_grid = kind == "position" and cued(token, series, sentence) == ("grid",)
         return ("grid",) if on_grid else (kind,)
     verb = sentence.before(token, "in", "colon")
     if unit or len(series) > 1 or sentence.after(token).has("behind", "ahead"):
@@ -149,6 +161,15 @@ def _bare(
         return ("time", "seconds", "points")
     if reading.sentence.before(token).has("score") and not by_verb:
         return ("points",)
+    if (
+        reading.sentence.before(token).has("win")
+        and "wins" not in reading.sentence.before(token).tags
+    ):
+        return (
+            ("wins", "duel", *by_verb)
+            if not score_of(token, reading.sentence)
+            else ("duel", "points", "wins")
+        )
     if reading.sentence.before(token, "of").has("age"):
         return ("years",)
     kinds = {kind.removesuffix("_gap") for claim in earlier for kind in claim.kinds} - _NOT_AMOUNTS
@@ -157,10 +178,13 @@ def _bare(
         kinds = set(_TALLIES)
     if not reading.sentence.is_understood(token):
         kinds |= {*_TALLIES, "stops", "laps", "lap", "places", "position", "grid", "round"}
+        kinds |= {"entrants"}
     if reading.tags & {"laps", "fastest_lap"} and reading.sentence.before(token).has(
         "in", "number", "article"
     ):
         kinds.add("lap")  # "na volta 14 e na 36"
+    if reading.sentence.before(token).has("number"):
+        kinds.add("position")
     if token.form == "decimal":
         kinds |= {"time", "seconds"}
     return {*kinds, *by_verb, "points", "duel", "count"}

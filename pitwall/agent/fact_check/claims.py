@@ -48,6 +48,9 @@ class Reading:
         self.owners = Owners(sentence, earlier)
         self.tags = tags_of(sentence.tokens) | set(lent)
         self.tags |= {f"a {token.form}" for token in sentence.tokens if token.form}
+        conditions = [sentence.clause(token) for token in sentence.tokens if token.has("if")]
+        if all(any_has(clause, "me") and not any_has(clause, "name") for clause in conditions):
+            self.tags.discard("if")  # "if you mean Monza" supposes nothing about the race
         self._scene = [token for token in sentence.tokens if self._sets_scene(token)]
 
     def claim(self, token: Token, *kinds: str, **details: Any) -> Claim:
@@ -75,10 +78,20 @@ class Reading:
         reach = reach or self.sentence.clause(token)
         if "if" in self.tags or any_has(reach, "modal", "alive"):
             return "supposed"
+        is_aim = token.has("win", "clinch", "score") and self.sentence.before(token).has(
+            "to", "for"
+        )
+        if is_aim and "modal" in self.tags and not any_has(opening, "name"):
+            return "supposed"  # "to win the title, he has to..."
         return "denied" if self.is_negated(token) else "stated"
 
     def is_negated(self, token: Token) -> bool:
-        return any_has([*self.sentence.leading_to(token), token], "not", "quote")
+        opening = [*self.sentence.leading_to(token), token]
+        if token.is_amount and self.sentence.before(token, "own").has("name"):
+            return False  # "nobody beat Norris's 1:20.472"
+        if token.is_amount:
+            opening = [word for word in opening if not word.has("miss")]  # "missed pole by 0.3 s"
+        return any_has(opening, "not", "quote") or any_has(self.sentence.clause(token), "wrong")
 
     def _closest(self, scenes: list[Token], token: Token) -> list[Token]:
         """In "Leclerc won, as Sainz did in 2023" the year is Sainz's alone."""
@@ -94,6 +107,9 @@ class Reading:
     def _is_asked(self, token: Token) -> bool:
         """In "Ocon won, want the table?" only the end asks."""
         clause = self.sentence.clause(token)
+        is_indirect = clause[0].has("whom") and not self.sentence.before(clause[0]).has("comma")
+        if is_indirect and not any_has(self.sentence.tokens, "name", "pronoun"):
+            return True  # "name a year and I'll say who won"
         ends = self.sentence.after(clause[-1]).has("edge", "or", "and")
         return "?" in self.tags and (ends or bool(token.who) or not any_has(clause, "name"))
 
@@ -101,6 +117,9 @@ class Reading:
         """Notice "the data has no tyres" and "I can look up poles", in whatever order."""
         sentence = self.sentence
         own = sentence.clause(token)
+        beside = (sentence.after(token), sentence.before(token, "of", "in", "object", "article"))
+        if token.is_topic and any_has(beside, "data") and not any_has(own, "name", "pronoun"):
+            return True  # "tyre data"
         for word in (word for word in sentence.tokens if word.has("not", "me")):
             clause = sentence.clause(word)
             lacks = word.has("not") and any_has(clause, "data", "me")
@@ -108,18 +127,16 @@ class Reading:
             if lacks and word.clause == token.clause:
                 # "Verstappen won with no penalty recorded" still says that he won.
                 is_said = token.index < word.index and any_has(sentence.leading_to(token), "name")
-                if not is_said or token.who or any(":" in tag for tag in token.tags):
+                if not is_said or token.who or token.is_topic:
                     return True
             elif lacks and own[0].has("who", "or") and own[0] is sentence.after(clause[-1]):
                 return True  # "I can't say who topped FP2"
             elif lacks or offers:
                 run = [*sentence.between(word, token), *own]
                 run = [each for each in run if offers or each.clause != word.clause]
-                if not any(
-                    w.has("name", "pronoun", "but") or w.is_amount
-                    for w in run
-                    if w is not clause[0]
-                ):
+                openers = (clause[0], own[0]) if token.index < word.index else (clause[0],)
+                run = [each for each in run if each not in openers]
+                if not any(w.has("name", "pronoun", "but") or w.is_amount for w in run):
                     return True
         return False
 

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from datetime import date
 from typing import Any, NamedTuple
@@ -13,6 +14,7 @@ from pitwall.agent.fact_check.fields import honour_of, kind_of, subjects_of
 _FEATS = {"wins": "win", "podiums": "podium", "poles": "pole", "titles": "champion"}
 _FEATS |= {"fastest_laps": "fastest_lap", "retirements": "retired"}
 _FLAGS = {"can_win": "alive", "can_clinch": "clinch", "excluded_from_championship": "disqualified"}
+_FLAGS |= {"retired_but_classified": "retired"}
 _SESSIONS = {"fp1": "practice", "fp2": "practice", "fp3": "practice"}
 _SESSIONS |= {"sprint_shootout": "sprint_qualifying"}
 _FIGURE = re.compile(rf"[+-]?(?:{numerals.PATTERN})s?", re.VERBOSE | re.IGNORECASE)
@@ -122,7 +124,17 @@ class _Walk:
             field = field._replace(about=field.about | {"gain" if value >= 0 else "lose"})
         if path.endswith("all_together"):
             field = field._replace(owners=field.team)
+        if path == "team_points":
+            field = field._replace(owners=self._teams_on(value))
         return field._replace(kind=kind or self._stat or "count", value=abs(value))
+
+    def _teams_on(self, points: float) -> Party:
+        """A result gives the total of the team that was asked about, without naming it."""
+        totals: dict[str, float] = defaultdict(float)
+        for row in self._result.get("results", ()):
+            totals[row["team"]] += row.get("points", 0)
+        teams = [team for team, total in totals.items() if math.isclose(total, points)]
+        return frozenset().union(*(self._cast.add("team", team) for team in teams))
 
     def _implied(self, fields: Mapping[str, Any], here: Fact) -> Iterator[Fact]:
         """Yield what follows from an object's fields: 1st is a win, and six wins include one."""

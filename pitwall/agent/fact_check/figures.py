@@ -15,11 +15,12 @@ _GAPS = {kind: f"{kind}_gap" for kind in ("points", "laps", "time", "places", "w
 # If one of these words is in a figure's clause, the fact must be about the nearest of them.
 _QUALIFIERS = {
     "time": ("fastest_lap", "median", "q1", "q2", "q3"),
-    "lap": ("fastest_lap", "red_flag", "neutral", "stops"),
+    "lap": ("fastest_lap", "red_flag", "neutral", "stops", "stints"),
     "laps": ("clean", "green", "neutral"),
     "places": ("gain", "lose"),
 }
 _CAN_BE_LEFT = {"points", "races", "sprints"}
+_WHOLES = {"races", "season_length", "entrants", "starts", "distance"}
 _NUMBERED = {"lap", "round", "year", "date", "day", "clock", "grid"}
 
 
@@ -42,7 +43,10 @@ def _figure(token: Token, reading: Reading, earlier: Sequence[Claim]) -> Claim |
     unit = unit_of(token, sentence)
     if token.form == "year" and not (unit and unit.has("points") and unit.is_plural):
         return reading.claim(token, "year", number=number, years=frozenset(), places=frozenset())
-    if sentence.before(token).has("top") or (token.is_amount and sentence.after(token).has("top")):
+    is_top = sentence.before(token).has("top") or (
+        token.is_amount and sentence.after(token).has("top")
+    )
+    if is_top and not sentence.after(token, "top").has("races", "rounds"):
         opener = sentence.before(sentence.before(token), "article")
         is_placing = opener.has("in", "not", "finish") and not reading.tags & {
             "worth",
@@ -57,21 +61,46 @@ def _figure(token: Token, reading: Reading, earlier: Sequence[Claim]) -> Claim |
         number, rough = Numeral((number.values[0] / 10,), "decimal", step=0.1), True
     claim = reading.claim(token, *kinds, number=number, rough=rough)
     if _is_the_whole(token, sentence):
-        whole = claim.kinds - {"laps", "lap"} | {"races", "entrants", "starts", "distance"}
+        whole = claim.kinds - {"laps", "lap"} | _WHOLES
         return replace(claim, kinds=whole, owners=(), is_named=False)
     claim = replace(claim, about=_about(token, claim, sentence))
-    may_be_gap = token.is_amount and not claim.about & {"left", "gain", "lose"}
-    if may_be_gap and ("time_gap" in kinds or is_gap(token, sentence)):
-        gap = _as_gap(token, claim, reading)
-        if is_distance(token, sentence) and not sentence.after(unit or token).has("of"):
+    return _total_or_gap(token, claim, reading) if token.is_amount else claim
+
+
+def _total_or_gap(token: Token, claim: Claim, reading: Reading) -> Claim:
+    """Read an amount as a total or as a gap, and as either where the words leave it open."""
+    sentence = reading.sentence
+    if claim.about & {"gain", "lose"} or ("left" in claim.about and not claim.is_named):
+        return claim
+    is_open = not (sentence.is_understood(token) or sentence.before(token).has("score"))
+    if not claim.is_named and (is_open or not claim.owners or "points" not in claim.kinds):
+        claim = replace(claim, tags=claim.tags | {"left"})  # "86 points are yet to be handed out"
+    has_preamble = any(word.is_unknown for word in sentence.tokens[: token.index])
+    if is_open or (has_preamble and not sentence.before(token).has("score", "copula")):
+        claim = replace(claim, tags=claim.tags | {"max"})  # "his limit is 417"
+    gap = _as_gap(token, claim, reading)
+    if "left" in claim.about:
+        return replace(claim, otherwise=_or_any_gap(gap, reading))  # "le faltan 16 puntos"
+    if "time_gap" in claim.kinds or is_gap(token, sentence):
+        after = sentence.after(unit_of(token, sentence) or token)
+        if is_distance(token, sentence) and not after.has("of"):
             return replace(gap, otherwise=replace(claim, otherwise=_or_any_gap(gap, reading)))
-        return gap if gap.rival or "behind" in gap.about else _or_any_gap(gap, reading)
-    is_missing = "left" in claim.about and claim.is_named  # "le faltan 16 puntos"
-    may_be_time_gap = "time" in kinds and not claim.about and not score_of(token, sentence)
-    if is_missing or may_be_time_gap or (may_be_gap and not is_total(token, sentence)):
-        gap = _as_gap(token, claim, reading)
-        return replace(claim, otherwise=_or_any_gap(gap, reading))
-    return claim
+        if token.form == "time" and gap.rival and not claim.owners:
+            return replace(claim, owners=(gap.rival,), otherwise=gap)  # "a 1:24.892 from Norris"
+        moved = claim.kinds == {"places"} and not claim.near & {"ahead", "behind"}
+        if token.form == "time" or moved or not (claim.owners or claim.is_named):
+            return replace(claim, otherwise=gap)  # "3 more races"
+        return gap if gap.rival else _or_any_gap(gap, reading)
+    if "time" in claim.kinds and not claim.about and not score_of(token, sentence):
+        return replace(claim, otherwise=gap if gap.about else _or_any_gap(gap, reading))
+    # A gap is guessed only where chance is unlikely to supply one: nearly every small number is
+    # the difference between two drivers' wins, or their points in one race.
+    gap = replace(gap, kinds=gap.kinds & {"points_gap", "time_gap"})
+    if is_total(token, sentence) or not gap.kinds:
+        return claim
+    if gap.kinds == {"points_gap"}:
+        gap = replace(gap, about=gap.about | {"championship"})
+    return replace(claim, otherwise=_or_any_gap(gap, reading))
 
 
 def _or_any_gap(gap: Claim, reading: Reading) -> Claim:
@@ -80,7 +109,8 @@ def _or_any_gap(gap: Claim, reading: Reading) -> Claim:
     everyone = reading.owners.earlier.union(*names)
     if len(everyone) < 2 or not any(kind.endswith("_gap") for kind in gap.kinds):
         return gap
-    return replace(gap, otherwise=replace(gap, owners=(everyone,), rival=everyone))
+    one_end = gap.rival.union(*gap.owners) if gap.is_named else everyone
+    return replace(gap, otherwise=replace(gap, owners=(one_end,), rival=everyone))
 
 
 def _is_the_whole(token: Token, sentence: Sentence) -> bool:
@@ -109,6 +139,8 @@ def _about(token: Token, claim: Claim, sentence: Sentence) -> frozenset[str]:
     cues = [
         word for word in sentence.clause(series_of(token, sentence)[0]) if word.has(*qualifiers)
     ]
+    if sentence.before(token, "laps", "article").has("later"):
+        cues = [word for word in cues if not word.has("stints")]  # "his stint after lap 32"
     if kind == "laps":
         cues = [word for word in cues if abs(word.index - token.index) <= 3]
     about = set()
@@ -130,11 +162,14 @@ def _as_gap(token: Token, claim: Claim, reading: Reading) -> Claim:
     sentence, owners = reading.sentence, reading.owners
     named = [party for mention in owners.in_clause(token) for party in mention.parties]
     subject = owners.subject(token)
-    if len(named) == 2 and not (len(subject) == 1 and subject[0] in named):
+    has_subject = len(subject) == 1 and (subject[0] in named or claim.near & {"ahead", "behind"})
+    if len(named) == 2 and not has_subject:
         subject = named[:1]  # "the gap between Verstappen and Norris"
     rivals = [party for party in named if not any(party <= owner for owner in subject)]
-    trails = is_distance(token, sentence) or (
-        not rivals and bool(claim.near & {"behind", "deficit"})
+    trails = (
+        is_distance(token, sentence)
+        or sentence.before(token, "hedge", "plain").has("lose")
+        or (not rivals and bool(claim.near & {"behind", "deficit"}))
     )
     return replace(
         claim,

@@ -14,6 +14,7 @@ _NEEDS = {
     "left": SUPPOSING | {"left"},
     "max": SUPPOSING | {"max"},
     "modal": SUPPOSING | {"left", "max"},
+    "next_weekend": SUPPOSING | {"place", "scene", "soon", "later", "sprint"},
     "part": {"a part"},
     "one_season": {"a year", "season"},
     "streak": {"streak"},
@@ -31,7 +32,7 @@ _NEEDS_BY_KIND = {
 _CONTESTS = {"race", "sprint", "qualifying", "championship", "fastest_lap"}
 _CALENDAR = {"date", "day", "month", "weekday", "clock"}
 _OF_EVERYONE = _CALENDAR | {"year", "round", "races", "sprints", "entrants", "days"}
-_OF_EVERYONE |= {"neutral", "red_flag", "career", "streak", "decided"}
+_OF_EVERYONE |= {"neutral", "red_flag", "career", "streak", "decided", "season_length"}
 _NOT_OF_THE_TEAM = {"points", "wins", "champion", "titles", "alive", "points_gap"}
 
 

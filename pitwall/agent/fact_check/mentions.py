@@ -29,11 +29,14 @@ class Mention:
         return frozenset().union(*self.parties)
 
 
-def find_memberships(sentence: Sentence) -> list[tuple[Token, Token]]:
+def find_memberships(sentence: Sentence, earlier: Party) -> list[tuple[Token, Token]]:
     """Pair drivers with teams. A paired team is tagged as a badge, and owns nothing itself."""
     drivers = [token for token in sentence.tokens if token.who and not is_team(token.who)]
     teams = [token for token in sentence.tokens if token.who and is_team(token.who)]
     pairs = [(driver, team) for team in teams if (driver := _driver_of(team, drivers, sentence))]
+    if not drivers and not is_team(earlier):
+        him = Token(min(earlier).partition(":")[2], "", who=earlier)
+        pairs = [(him, team) for team in teams if _is_his(team, sentence)]
     for _, team in pairs:
         team.tags = {"badge"}
     return pairs
@@ -78,7 +81,22 @@ def _driver_of(team: Token, drivers: Sequence[Token], sentence: Sentence) -> Tok
     if near or not sentence.before(team, "article", "own").has("for", "in", "with", "open"):
         return near[0] if near else None
     earlier = [driver for driver in drivers if driver.index < team.index]
-    return earlier[-1] if earlier else next(iter(drivers), None)
+    subjects = [driver for driver in earlier if driver.clause == earlier[-1].clause]
+    return next(iter(subjects or drivers), None)
+
+
+def _is_his(team: Token, sentence: Sentence) -> bool:
+    """Notice "he drives for McLaren", "the McLaren driver" and "Team: McLaren"."""
+    link = sentence.before(team, "article")
+    is_driver = (
+        sentence.after(team).word in ("driver", "man") and sentence.before(team).word == "the"
+    )
+    if is_driver or sentence.before(link).word == "piloto":
+        return True
+    if link.has("copula", "colon"):
+        label = sentence.before(link)
+        return label.has("team") and sentence.before(label).has("edge", "own")
+    return link.has("for", "in", "with") and any_has(sentence.leading_to(team), "pronoun", "drives")
 
 
 def _is_epithet(token: Token, sentence: Sentence) -> bool:
@@ -102,14 +120,18 @@ def _is_object(name: Token, sentence: Sentence) -> bool:
         return True
     if marker.has("to") and sentence.before(marker).has("gap", "ahead", "behind"):
         return True  # "the gap to Norris", "aventaja a Norris"
-    figure = sentence.before(marker, *UNITS)
+    figure = sentence.before(marker, "plain", "median", *UNITS)
     has_a_figure = sentence.after(name, "own").is_amount
     if marker.has("versus") and ((figure.is_amount and has_a_figure) or not marker.has("to")):
         return True  # "393 to Norris's 331"
     if marker.has("to") and figure.is_amount and any_has(sentence.leading_to(marker), "name"):
         return True  # "lost 19-5 to Leclerc"
+    if sentence.after(name).has("own") and any_has(sentence.leading_to(name), "name"):
+        return True  # "Norris is Piastri's closest rival"
+    if marker.has("with", "to") and sentence.before(marker).has("comparison"):
+        return True  # "won the duel with Norris"
     verb = sentence.before(marker) if marker.has("to", "of", "in") else marker
-    if verb.is_unknown and any_has(sentence.leading_to(marker), "name"):
+    if (verb.is_unknown or verb.has("modal")) and any_has(sentence.leading_to(marker), "name"):
         return True  # "Norris is chasing Piastri"
     # "393 against 331 for Norris", "a 62 puntos de Verstappen"
     return marker.has(*LINKS) and figure.is_amount and sentence.before(figure).has("versus")

@@ -22,14 +22,15 @@ class Owners:
         self._sentence = sentence
         self.earlier = earlier
         self._earlier = [earlier] if earlier else []
-        self.memberships = find_memberships(sentence)
+        self.memberships = find_memberships(sentence, earlier)
         self.mentions = find_mentions(sentence)
 
     @property
     def topic(self) -> Party:
         """Whom "he" would mean in the next sentence."""
         subjects = [mention.anyone for mention in self.mentions if not mention.is_object]
-        return frozenset().union(*(subjects or self._earlier))
+        objects = [mention.anyone for mention in self.mentions]
+        return frozenset().union(*(subjects or [*self._earlier, *objects]))
 
     def of(self, token: Token) -> list[Party]:
         """Return those who must each own the claim at a token. With none, it may be anyone's."""
@@ -45,7 +46,9 @@ class Owners:
             if before:
                 return _either(self._nearest(before, token), introduced.parties)
             # "...and gave 6 points to Ferrari"
-            goes_on = any_has(opening[:1], "and") and any(word.is_unknown for word in opening)
+            goes_on = any_has(opening[:1], "and") and any(
+                w.is_unknown or w.has("score") for w in opening
+            )
             return _either(introduced.parties, self._understood(token) if goes_on else [])
         return self._nearest(before, token) if before else self.subject(token)
 
@@ -66,6 +69,9 @@ class Owners:
     def introduced_by(self, token: Token) -> Mention | None:
         """Return the name in "393 for Verstappen", "the winner was Norris" or "P2 Ocon"."""
         following = self._sentence.after(token, *LINKS, *UNITS, *EPITHETS)
+        if token.has("epithet") and following.has("comma"):
+            name = self._sentence.after(following)  # "behind the winner, Norris"
+            following = name if self._sentence.after(name).has("comma", "edge") else following
         return next((mention for mention in self.mentions if mention.first is following), None)
 
     def is_named(self, token: Token) -> bool:
@@ -89,6 +95,11 @@ class Owners:
         bracketed = sentence.before(clause[0], "badge")
         if clause[0].has("open") and bracketed.has("name"):
             return [bracketed.who]  # "Norris (331)"
+        if any(
+            word.has("entrants") and sentence.before(word).is_amount
+            for word in sentence.leading_to(token)
+        ):
+            return []  # "and four cars retired"
         earlier = [mention for mention in self.mentions if mention.first.index < clause[0].index]
         if not earlier:
             has_pronoun = any_has(sentence.tokens[: token.index], "pronoun")
@@ -97,11 +108,13 @@ class Owners:
                 return later[0].parties  # "Starting 17th, Verstappen won"
             # "The fastest lap was..." has a subject of its own; "Laps: 69" and "Marcou 26" do not.
             is_general = sentence.tokens[0].has("article") or any_has(clause, "worth", "left")
-            is_his = any_has(sentence.tokens, "grid", "points", "colon") and not is_general
+            is_his = any_has(sentence.tokens, "grid", "from", "points", "colon") and not is_general
             return self._earlier if has_pronoun or is_his or any_has(clause, *_ACTS) else []
         last = earlier[-1]
         subjects = [mention for mention in earlier if not mention.is_object]
         subject = subjects[-1].parties if subjects else self._earlier
+        if len(subjects) > 1 and subjects[-2].first.clause == subjects[-1].first.clause:
+            subject = _either(subjects[-2].parties, subject)  # "Norris had Piastri covered, ..."
         aside = sentence.after(last.last, "badge", "comma", "open", "close")
         if aside.has("who"):  # "Norris, who has 331"
             own = [last.anyone]

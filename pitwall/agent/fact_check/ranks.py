@@ -34,7 +34,7 @@ def rank_kinds(token: Token, reading: Reading, earlier: Sequence[Claim]) -> Coll
     series = series_of(token, sentence)
     if token.is_spelled or token.written[0].isdigit():
         noun = sentence.after(series[-1], *ADJECTIVES)
-        if not noun.has("pitted") and (tag := next(filter(noun.has, _NTH), None)):
+        if not noun.has("pitted", "overall") and (tag := next(filter(noun.has, _NTH), None)):
             is_first = token.value == 1 and tag in (*_COUNTS, "times")
             return (*_NTH[tag], "first") if is_first else _NTH[tag]
         on_a_lap = sentence.after(token, "copula", "in", "article").has("laps")
@@ -45,7 +45,7 @@ def rank_kinds(token: Token, reading: Reading, earlier: Sequence[Claim]) -> Coll
                 return ("first", "position")  # "32 wins, the first in 2003"
             if sentence.before(token).has("own"):
                 return (*_COUNTS, "position")  # "his 32nd"
-    return _cued(token, series, sentence) or _uncued(token, reading, earlier)
+    return cued(token, series, sentence) or _uncued(token, reading, earlier)
 
 
 def _is_no_rank(token: Token, sentence: Sentence) -> bool:
@@ -55,12 +55,13 @@ def _is_no_rank(token: Token, sentence: Sentence) -> bool:
     return token.is_spelled and token.value == 1 and (opens or is_adverb)
 
 
-def _cued(token: Token, series: Sequence[Token], sentence: Sentence) -> Collection[str]:
+def cued(token: Token, series: Sequence[Token], sentence: Sentence) -> Collection[str]:
+    """Tell a grid slot from a finishing place, if the words around it do."""
     opener = sentence.before(series[0], "article", "position")
     if sentence.after(series[-1], "position", "in", "of", "article").has("the_grid"):
         return ("grid",)
     onwards = sentence.after(token, "position")
-    if opener.has("from"):
+    if opener.has("from") or (opener.has("colon") and sentence.before(opener).has("the_grid")):
         return ("grid",)
     if onwards.has(*_TOWARDS) and sentence.after(onwards).form == "ordinal":
         return ("grid",) if onwards.has("into") or opener.has("of") else ("grid", "position")
@@ -83,9 +84,13 @@ def _cued(token: Token, series: Sequence[Token], sentence: Sentence) -> Collecti
 def _uncued(token: Token, reading: Reading, earlier: Sequence[Claim]) -> Collection[str]:
     """In "Norris started 1st, Russell 2nd" the second figure is of the first one's kind."""
     previous = [claim for claim in earlier if claim.kinds & {"grid", "position"}]
-    if not reading.sentence.is_understood(token):
-        return ("position", "grid")
     ordinals = sum(word.form == "ordinal" for word in reading.sentence.tokens)
+    # An unknown verb may mean "started". After a known one, unknown words matter only in a
+    # sentence that gives the result as well.
+    gives_result = ordinals > 1 or reading.tags & {"win", "finish", "retired"}
+    words = reading.sentence.clause(token) if gives_result else reading.sentence.leading_to(token)
+    if any(word.is_unknown for word in words):
+        return ("position", "grid")
     if not previous:
         return ("position", "grid") if "grid" in reading.tags and ordinals == 1 else ("position",)
     if previous[-1].owners == tuple(reading.owners.of(token)):

@@ -3,6 +3,7 @@
 from pitwall.agent.fact_check.sentence import BREAKS, Sentence, Token
 
 _MONTHS_THAT_ARE_WORDS = ("may", "mar", "march", "marco", "jan")
+_PARTICLES = ("off", "back", "down")
 _COMPARATIVES = {"mas": "ahead", "mais": "ahead", "menos": "behind"}
 _AFTER_AN_ARTICLE = ("points", "stops", "seconds", "places")
 _AFTER_ONE = (*_AFTER_AN_ARTICLE, "wins", "laps", "podiums", "poles", "titles", "races", "sprints")
@@ -15,7 +16,10 @@ def settle(sentence: Sentence) -> None:
             _second(token, before)
         if token.word in ("one", "um", "uma", "un", "una"):
             counts = _AFTER_AN_ARTICLE if token.has("article") else (*_AFTER_ONE, "for", "times")
-            if not after.has(*counts) or (after.has("seconds") and token.has("article")):
+            is_figure = token.word == "one" and before.has("score", "number", "position", "laps")
+            if not (is_figure or after.has(*counts)) or (
+                after.has("seconds") and token.has("article")
+            ):
                 token.number = None
         if token.word == "se" and not (before.has("edge", *BREAKS) or after.has("name", "pronoun")):
             token.tags.discard("if")  # the reflexive
@@ -27,6 +31,19 @@ def settle(sentence: Sentence) -> None:
         compared = sentence.before(before).word
         if token.word == "que" and compared in _COMPARATIVES and before.tags:
             token.tags = {_COMPARATIVES[compared]}  # "más puntos que"
+        if token.has("takes_flag") and not any(
+            word.form == "ordinal" or word.has("behind", "ahead") or word.is_amount
+            for word in sentence.tokens
+        ):
+            token.tags.add("win")
+        if (
+            token.word in _PARTICLES
+            and before.is_unknown
+            and not sentence.before(before, *_AFTER_AN_ARTICLE).is_amount
+        ):
+            token.tags.clear()  # "fended off", "fought back"
+        if token.has("hit") and after.has("name"):
+            token.tags = {"topic:crashes"}
         if token.has("place"):
             _place(token, sentence)
 
@@ -49,8 +66,8 @@ def _place(token: Token, sentence: Sentence) -> None:
     if opener.form == "year":
         opener = sentence.before(opener, "article")
     owner = sentence.before(token, "of", "article")
-    located = opener.has("in", "later", "win") or owner.has("race", "sprint")
-    named = after.has("race", "sprint", "qualifying") or after.form == "year"
+    located = opener.has("in", "later", "win", "takes") or owner.has("race", "sprint")
+    named = after.has("race", "sprint", "qualifying", "went") or after.form == "year"
     if after.has("time_zone") or before.has("time_zone") or not (located or named):
         token.tags = {"plain"}
     elif after.has("gp") or owner.has("gp"):

@@ -42,6 +42,10 @@ class Token:
         return not self.tags and self.number is None
 
     @property
+    def is_topic(self) -> bool:
+        return any(tag.startswith("topic:") for tag in self.tags)
+
+    @property
     def is_plural(self) -> bool:
         return any(word.endswith("s") and len(word) > 2 for word in self.word.split())
 

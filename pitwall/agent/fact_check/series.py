@@ -12,9 +12,9 @@ UNITS = {
     "poles": ("poles",),
     "sprints": ("sprints",),
     "titles": ("titles",),
-    "starts": ("starts",),
-    "races": ("races", "round", "starts", "duel"),
-    "rounds": ("races", "round"),
+    "starts": ("starts", "entrants"),
+    "races": ("races", "round", "starts", "duel", "season_length"),
+    "rounds": ("races", "round", "season_length"),
     "stops": ("stops",),
     "stints": ("stints",),
     "seconds": ("time", "seconds"),
@@ -34,7 +34,7 @@ ADJECTIVES = ("clean", "green", "streak", "career", "neutral", "median")
 def unit_of(token: Token, sentence: Sentence) -> Token | None:
     if token.has("champion"):
         return token
-    following = sentence.after(token, *ADJECTIVES)
+    following = sentence.after(token, "top", *ADJECTIVES)
     if following.is_unknown:
         following = sentence.after(following, *ADJECTIVES)  # "69 racing laps"
     compound = sentence.after(following).has("titles", "wins", "laps", "points", "starts")

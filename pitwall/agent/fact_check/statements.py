@@ -19,7 +19,7 @@ _FIGURES = {
     "runner_up": ("position", 2),
     "front_row": ("row", 1),
 }
-_COUNTABLE = ("wins", "podiums", "poles", "titles", "retirements", "fastest_lap")
+_COUNTABLE = ("wins", "podiums", "poles", "titles", "retirements", "retired", "fastest_lap")
 
 
 def statement_claims(reading: Reading) -> Iterator[Claim]:
@@ -36,7 +36,8 @@ def statement_claims(reading: Reading) -> Iterator[Claim]:
             yield reading.claim(token, "teammate", owners=(mate.who,), rival=others)
         elif token.has("place"):
             yield reading.claim(token, "place", places=frozenset({token.word}))
-        elif not token.number and not _claims_no_first(token, reading.sentence):
+            yield from _feat(token, reading)
+        elif not token.number and not _claims_no_first(token, reading):
             yield from _comparison(token, reading)
             yield from _feat(token, reading)
 
@@ -46,14 +47,16 @@ def _is_unknown_name(token: Token, reading: Reading) -> bool:
     verb = reading.sentence.after(token)
     acts = verb.has("win", "score", "finish", "retired") and not verb.has("wins", "person")
     is_unknown = token.written.istitle() and token.is_unknown
-    return acts and is_unknown and not reading.owners.mentions
+    return acts and is_unknown and all(mention.is_object for mention in reading.owners.mentions)
 
 
-def _claims_no_first(token: Token, sentence: Sentence) -> bool:
+def _claims_no_first(token: Token, reading: Reading) -> bool:
     """Notice "behind the winner", "second fastest", and "6 wins", whose figure is the claim."""
+    sentence = reading.sentence
     if token.has("epithet"):
-        return not sentence.after(token, "badge").has("name")
-    before = sentence.before(token, "streak", "career", "times", "championship")
+        is_introduced = sentence.after(token, "badge", "comma").has("name")
+        return not (is_introduced and reading.owners.introduced_by(token))
+    before = sentence.before(token, "streak", "career", "times", "championship", "entrants")
     if before.form == "ordinal":
         return token.has("fastest", "most", "fastest_lap")
     return before.form == "cardinal" and token.has(*_COUNTABLE)
@@ -82,6 +85,10 @@ def _comparison(token: Token, reading: Reading) -> Iterator[Claim]:
             )
     elif token.has("pace") and token.has("ahead"):
         yield reading.claim(token, "fastest", "lead")
+    elif token.has("compared") and reading.owners.is_named(token):
+        # With no rival named, he is at least ahead of someone, or behind someone.
+        kind = "behind" if token.has("behind") else "ahead"
+        yield reading.claim(token, kind, owners=tuple(owners.subject(token)))
     elif token.has("lead") and not sentence.before(token, "article").has(
         "behind", "of", "to", "from"
     ):
@@ -117,6 +124,8 @@ def _prospect(token: Token, reading: Reading) -> str | None:
     """Notice "can still win the title" and "can clinch it in Las Vegas"."""
     clause = reading.sentence.clause(token)
     is_soon = any_has(clause, "place", "soon", "race")
+    if reading.sentence.after(token).has("for", "by") and not any_has(clause, "titles"):
+        return None  # "in the fight for eighth"
     if token.has("alive", "eliminated"):
         return None if is_soon and reading.is_negated(token) else "alive"
     is_possible = any_has(reading.sentence.leading_to(token), "able")
@@ -133,13 +142,16 @@ def _achievement(token: Token, reading: Reading) -> str | None:
     if token.has("champion") or _takes_a_title(token, sentence):
         return "champion"
     verb = sentence.after(token, "place", "of", "article")
-    is_subject = not any_has(sentence.leading_to(token), "for", "of", "in")
-    if token.has("race") and is_subject and verb.has("went"):
+    is_subject = not any_has(sentence.leading_to(token), "for", "of", "in", "poles", "fastest_lap")
+    if token.has("race", "place") and is_subject and verb.has("went"):
         return "win" if sentence.after(verb, "to").has("name") else None
+    if token.has("takes") and _is_a_race(sentence.after(token, "article"), sentence):
+        return "win"
     if token.has("win"):
         return "win" if _is_one_win(token, reading) else None
     if token.has("fastest_lap"):
-        if token.has("own_lap") or before.has("own"):
+        is_his = sentence.after(token).has("of") and sentence.at(token.index + 2).has("name")
+        if token.has("own_lap") or before.has("own") or is_his or "stints" in reading.tags:
             return "own_lap"
         is_rule = "worth" in reading.tags and not reading.owners.is_named(token)
         return None if is_rule else "fastest_lap"
@@ -151,6 +163,13 @@ def _achievement(token: Token, reading: Reading) -> str | None:
             return None  # "most poles", "a 0,2 s da pole"
         return "podium" if token.has("podiums") else "pole"
     return next(filter(token.has, (*_PLAIN, *_PLAIN_OF_THE_FIELD)), None)
+
+
+def _is_a_race(token: Token, sentence: Sentence) -> bool:
+    """Notice what is taken in "took the 2023 Italian Grand Prix", but not in "the race lead"."""
+    token = sentence.after(token) if token.form == "year" else token
+    goes_on = sentence.after(token, "race").has("lead", "own", "poles", "qualifying", "fastest_lap")
+    return token.has("race", "place") and not token.is_plural and not goes_on
 
 
 def _takes_a_title(token: Token, sentence: Sentence) -> bool:
@@ -180,9 +199,11 @@ def _is_one_win(token: Token, reading: Reading) -> bool:
         after.has("ahead") and sentence.after(after).has("name", "article")
     )
     is_duel = any(score_of(word, sentence) for word in sentence.clause(token))
-    is_priced = before.has("for", "by", "of") and any(
-        w.is_amount for w in sentence.leading_to(token)
-    )
-    is_measure = token.is_plural and before.has("in", "ahead", "behind", "most", "by", "of")
+    is_duel |= after.has("comparison") and "a ordinal" in reading.tags  # "the fight for eighth"
+    is_counted |= before.has("times") and sentence.before(before).is_amount
+    price = sentence.before(before, "points", "plain", "copula", "went")
+    is_priced = before.has("for", "by", "of", "from") and price.is_amount
+    is_measure = token.is_plural and before.has("in", "ahead", "most", "by", "of")
+    is_measure = is_measure or before.has("behind") or after.has("tally")
     is_rule = token.has("wins") and "worth" in reading.tags and not reading.owners.is_named(token)
     return not (is_counted or is_duel or is_priced or is_measure or is_rule or token.has("ahead"))

@@ -13,6 +13,7 @@ from pitwall.agent.fact_check.vocabulary import Vocabulary, likeliest_language, 
 from pitwall.f1.names.index import fold
 
 _LONGEST_PHRASE = 6
+_ADVERBS = ("ly", "mente")
 _LEXEME = re.compile(
     rf"{numerals.PATTERN} | [^\W\d_][^\W_]* | (?P<mark>[,;:()?]|(?<=\d)-(?=\d))",
     re.VERBOSE | re.IGNORECASE,
@@ -20,7 +21,7 @@ _LEXEME = re.compile(
 _SENTENCE_END = re.compile(r"(?<!\b[A-Z]\.)(?<!\b[JS]r\.)(?<!\bvs\.)(?<=[.!?…])\s+|\n")
 _MARKS = {",": "comma", ";": "but", ":": "colon", "(": "open", ")": "close", "-": "dash", "?": "?"}
 # Without its accent, each of these is another common word.
-_ACCENTED = {"é": "foi", "él": "ellos", "sí": "ya", "marcó": "anoto"}
+_ACCENTED = {"é": "foi", "él": "ellos", "sí": "ya", "sé": "tengo", "marcó": "anoto"}
 _REWRITES = [
     (r"[’‘′]", "'"),
     (r"(?<=\d) ?[–—-] ?(?=\d+(?![\d.,:]*\d*[.,:]\d))|[‑–](?=\w)", "-"),
@@ -124,4 +125,6 @@ def _longest(ahead: list[Token], words: Vocabulary, cast: Cast, first: bool) -> 
             return Token(written, word, {"place"}), length
         if who - cast.present:
             return Token(written, word, {"name"}, who=who), length
+    if ahead[0].is_unknown and ahead[0].written.islower() and ahead[0].word.endswith(_ADVERBS):
+        ahead[0].tags.add("plain")
     return ahead[0], 1

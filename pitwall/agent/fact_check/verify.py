@@ -21,6 +21,8 @@ def supported(claim: Claim, evidence: Evidence) -> bool:
     holds = _figure_holds if claim.number else _statement_holds
     if all(holds(claim, owner, evidence) for owner in claim.owners or (frozenset(),)):
         return True
+    if claim.near & {"together", "team"} and _is_their_total(claim, evidence):
+        return True
     return claim.otherwise is not None and supported(claim.otherwise, evidence)
 
 
@@ -51,8 +53,18 @@ def _figure_holds(claim: Claim, owner: Party, evidence: Evidence) -> bool:
         return bool(facts) and (not latest or any(fact in latest for fact in facts))
     if claim.opposite is None:
         return bool(facts)
-    opposed = {_field(f) for f in evidence.of_kind(*kinds) if f.value in claim.opposite.values}
-    return any(_field(fact) in opposed for fact in facts)
+    opposed = [fact for fact in evidence.of_kind(*kinds) if fact.value in claim.opposite.values]
+    return any(_field(one) == _field(other) and one != other for one in facts for other in opposed)
+
+
+def _is_their_total(claim: Claim, evidence: Evidence) -> bool:
+    """Accept "Ocon and Gasly scored 33 between them" on their team's total."""
+    if "points" not in claim.kinds or not claim.number:
+        return False
+    drivers = frozenset().union(*claim.owners)
+    teams = frozenset().union(*(f.team for f in evidence.of_kind("team") if f.owners & drivers))
+    totals = matching(claim, teams, evidence, "points") if teams else []
+    return any(_equals(claim, float(fact.value)) for fact in totals)
 
 
 def _field(fact: Fact) -> str:
@@ -84,7 +96,12 @@ def _statement_holds(claim: Claim, owner: Party, evidence: Evidence) -> bool:
     if kinds & {"ahead", "behind"}:
         return tables.is_in_order(claim, owner, evidence)
     if "one_two" in kinds:
-        return {1, 2} <= {fact.value for fact in matching(claim, owner, evidence, "position")}
+        rows = matching(claim, frozenset(), evidence, "position")
+        pairs = [(one, two) for one in rows if one.value == 1 for two in rows if two.value == 2]
+        return any(
+            one.team & two.team and (not owner or owner & (one.team | one.owners | two.owners))
+            for one, two in pairs
+        )
     facts = matching(claim, owner, evidence, *_proofs(claim, evidence))
     if "fastest" in kinds and "green" not in claim.tags:
         # The green-flag verdict counts only where it is the only one.

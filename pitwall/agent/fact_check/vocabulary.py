@@ -38,7 +38,8 @@ def vocabulary(language: str) -> Vocabulary:
 def likeliest_language(words: Sequence[str]) -> str:
     def known(language: str) -> int:
         own = _read(language)
-        return sum(word in own.phrases or word in own.numbers for word in words)
+        alone = sum(word in own.phrases or word in own.numbers for word in words)
+        return alone + sum(word in _words_in_phrases(language) for word in words)
 
     return max(languages(), key=known)
 
@@ -46,6 +47,11 @@ def likeliest_language(words: Sequence[str]) -> str:
 @cache
 def languages() -> tuple[str, ...]:
     return tuple(sorted(path.stem for path in _FOLDER.glob("*.toml")))
+
+
+@cache
+def _words_in_phrases(language: str) -> frozenset[str]:
+    return frozenset(word for phrase in _read(language).phrases for word in phrase.split())
 
 
 @cache
