@@ -89,6 +89,9 @@ class Reading:
         opening = [*self.sentence.leading_to(token), token]
         if token.is_amount and self.sentence.before(token, "own").has("name"):
             return False  # "nobody beat Norris's 1:20.472"
+        antecedent = self.sentence.before(opening[0], "comma")
+        if opening[0].has("who") and antecedent.who and self.sentence.before(antecedent).has("not"):
+            return True  # "it wasn't Norris who won"
         if token.is_amount:
             opening = [word for word in opening if not word.has("miss")]  # "missed pole by 0.3 s"
         return any_has(opening, "not", "quote") or any_has(self.sentence.clause(token), "wrong")

@@ -3,6 +3,7 @@
 from pitwall.agent.fact_check.sentence import BREAKS, Sentence, Token
 
 _MONTHS_THAT_ARE_WORDS = ("may", "mar", "march", "marco", "jan")
+_PLACINGS = ("poles", "front_row", "podiums", "points", "top", "ahead", "behind")
 _PARTICLES = ("off", "back", "down")
 _COMPARATIVES = {"mas": "ahead", "mais": "ahead", "menos": "behind"}
 _AFTER_AN_ARTICLE = ("points", "stops", "seconds", "places")
@@ -31,19 +32,7 @@ def settle(sentence: Sentence) -> None:
         compared = sentence.before(before).word
         if token.word == "que" and compared in _COMPARATIVES and before.tags:
             token.tags = {_COMPARATIVES[compared]}  # "más puntos que"
-        if token.has("takes_flag") and not any(
-            word.form == "ordinal" or word.has("behind", "ahead") or word.is_amount
-            for word in sentence.tokens
-        ):
-            token.tags.add("win")
-        if (
-            token.word in _PARTICLES
-            and before.is_unknown
-            and not sentence.before(before, *_AFTER_AN_ARTICLE).is_amount
-        ):
-            token.tags.clear()  # "fended off", "fought back"
-        if token.has("hit") and after.has("name"):
-            token.tags = {"topic:crashes"}
+        _verb(token, sentence)
         if token.has("place"):
             _place(token, sentence)
 
@@ -57,6 +46,24 @@ def _second(token: Token, before: Token) -> None:
         token.tags, token.number = {"seconds"}, None
     elif not token.is_plural:
         token.tags.discard("seconds")
+
+
+def _verb(token: Token, sentence: Sentence) -> None:
+    before, following = sentence.before(token), sentence.after(token, "in", "from", "article")
+    is_placed = following.form == "ordinal" or following.has(*_PLACINGS)
+    is_measured = sentence.before(before, *_AFTER_AN_ARTICLE).is_amount
+    if token.word in _PARTICLES and before.is_unknown and not is_measured:
+        token.tags.clear()  # "fended off", "fought back"
+    elif token.has("hit") and sentence.after(token).has("name"):
+        token.tags = {"topic:crashes"}
+    elif token.has("takes_flag"):
+        if not any(
+            w.form not in (None, "year") or w.has("behind", "ahead") for w in sentence.tokens
+        ):
+            token.tags.add("win")  # "took the chequered flag", with no place given
+    elif token.has("did_not_start", "unfinished") and " " in token.word and is_placed:
+        # "did not start on pole"
+        token.tags = {"not", "grid" if token.has("did_not_start") else "finish"}
 
 
 def _place(token: Token, sentence: Sentence) -> None:

@@ -204,6 +204,6 @@ def _is_one_win(token: Token, reading: Reading) -> bool:
     price = sentence.before(before, "points", "plain", "copula", "went")
     is_priced = before.has("for", "by", "of", "from") and price.is_amount
     is_measure = token.is_plural and before.has("in", "ahead", "most", "by", "of")
-    is_measure = is_measure or before.has("behind") or after.has("tally")
+    is_measure = is_measure or (token.has("wins") and (before.has("behind") or after.has("tally")))
     is_rule = token.has("wins") and "worth" in reading.tags and not reading.owners.is_named(token)
     return not (is_counted or is_duel or is_priced or is_measure or is_rule or token.has("ahead"))

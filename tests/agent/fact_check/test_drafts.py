@@ -17,6 +17,7 @@ get_race_results?season=2024&race=brazil&team=alpine
 get_race_results?season=2024&race=monaco&position=11
 get_race_results?season=2021&race=silverstone&drivers=verstappen
 get_race_results?season=2020&race=sakhir
+get_race_results?season=2020&round=1&team=red_bull
 get_race_results?season=1957&race=british
 get_race_results?season=2025&race=china&session=sprint
 get_race_results?season=2020&race=monaco
@@ -62,6 +63,7 @@ compare_lap_times?season=2024&race=brazil&drivers=max,lando
 compare_lap_times?season=2024&race=monza&drivers=leclerc,piastri,norris&stint=all
 compare_lap_times?season=2000&race=suzuka&drivers=schumi,hakkinen
 compare_lap_times?season=2025&race=canada&drivers=russell,verstappen
+compare_lap_times?season=2013&round=13&drivers=pic,alonso
 compare_lap_times?season=2024&race=monaco&drivers=leclerc,perez
 get_pit_stops?season=2024&race=brazil&drivers=norris
 get_pit_stops?season=2025&race=canada
