@@ -134,7 +134,8 @@ def _is_object(name: Token, sentence: Sentence) -> bool:
     if (verb.is_unknown or verb.has("modal")) and any_has(sentence.leading_to(marker), "name"):
         return True  # "Norris is chasing Piastri"
     # "393 against 331 for Norris", "a 62 puntos de Verstappen"
-    return marker.has(*LINKS) and figure.is_amount and sentence.before(figure).has("versus")
+    joints = (sentence.before(figure), sentence.before(figure, "article"))
+    return marker.has(*LINKS) and figure.is_amount and any_has(joints, "versus")
 
 
 def _group(names: Sequence[Token], sentence: Sentence) -> Sequence[Token]:

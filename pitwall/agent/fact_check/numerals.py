@@ -8,7 +8,8 @@ from typing import Literal
 Form = Literal["cardinal", "ordinal", "decimal", "time", "clock", "year"]
 
 PATTERN = r"""
-    (?P<time>(?:(?P<hours>\d{1,2})[:h]\ ?)?(?P<minutes>\d{1,3})(?::|'|m\ ?|min\ ?|\.(?=\d\d[.,]\d))
+    (?P<time>(?:(?P<hours>\d{1,2})(?::|h\ ?))?(?P<minutes>\d{1,3})
+        (?::|'|m\ ?|min\ ?|\.(?=\d\d[.,]\d))
         (?P<seconds>\d\d)(?:[.,"s:](?P<fraction>\d{1,4})|(?(hours)|(?=s)))s?(?!\d))
   | (?P<clock>(?P<hour>\d{1,2})
         (?:(?::(?P<minute>\d\d))?\ ?(?P<half>[ap])\.?m\b|[:h](?P<past>\d\d)(?!\d)h?|\ ?hs?\b))

@@ -102,7 +102,7 @@ class Owners:
             return []  # "and four cars retired"
         earlier = [mention for mention in self.mentions if mention.first.index < clause[0].index]
         if not earlier:
-            has_pronoun = any_has(sentence.tokens[: token.index], "pronoun")
+            has_pronoun = any_has([*sentence.tokens[: token.index], *clause], "pronoun")
             later = [m for m in self.mentions if not m.is_object and m.first.index > token.index]
             if later and not (has_pronoun and self._earlier):
                 return later[0].parties  # "Starting 17th, Verstappen won"

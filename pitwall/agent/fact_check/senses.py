@@ -32,6 +32,8 @@ def settle(sentence: Sentence) -> None:
         compared = sentence.before(before).word
         if token.word == "que" and compared in _COMPARATIVES and before.tags:
             token.tags = {_COMPARATIVES[compared]}  # "más puntos que"
+        if token.word == "your" and after.has("person", "top", "podiums", "poles"):
+            token.tags = {"article"}  # "your winner" quotes nobody
         _verb(token, sentence)
         if token.has("place"):
             _place(token, sentence)

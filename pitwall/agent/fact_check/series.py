@@ -34,6 +34,9 @@ ADJECTIVES = ("clean", "green", "streak", "career", "neutral", "median")
 def unit_of(token: Token, sentence: Sentence) -> Token | None:
     if token.has("champion"):
         return token
+    whole = sentence.after(sentence.after(token), "article", "top")
+    if sentence.after(token).has("of") and token.form == whole.form == "cardinal":
+        token = whole  # "7 of 24 rounds"
     following = sentence.after(token, "top", *ADJECTIVES)
     if following.is_unknown:
         following = sentence.after(following, *ADJECTIVES)  # "69 racing laps"

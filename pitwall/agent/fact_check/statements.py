@@ -94,7 +94,10 @@ def _comparison(token: Token, reading: Reading) -> Iterator[Claim]:
     ):
         claim = reading.claim(token, "lead")
         anyone = frozenset().union(*claim.owners)  # "A and B are at the top"
-        yield replace(claim, owners=(anyone,) if anyone else ())
+        claim = replace(claim, owners=(anyone,) if anyone else ())
+        # "Leads the championship with one win" does not say that he leads on wins.
+        overall = replace(claim, near=claim.near - {"wins", "podiums"})
+        yield replace(claim, otherwise=overall if "championship" in claim.near else None)
     elif token.has("ahead") and sentence.before(token, "points").is_amount:
         yield reading.claim(token, "lead", owners=tuple(owners.subject(token)))
 

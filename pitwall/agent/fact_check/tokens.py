@@ -19,6 +19,7 @@ _LEXEME = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _SENTENCE_END = re.compile(r"(?<!\b[A-Z]\.)(?<!\b[JS]r\.)(?<!\bvs\.)(?<=[.!?…])\s+|\n")
+_NUMBERED_LIST = re.compile(r"\b1[.)] .{1,60}[,;] 2[.)] ")
 _MARKS = {",": "comma", ";": "but", ":": "colon", "(": "open", ")": "close", "-": "dash", "?": "?"}
 # Without its accent, each of these is another common word.
 _ACCENTED = {"é": "foi", "él": "ellos", "sí": "ya", "sé": "tengo", "marcó": "anoto"}
@@ -56,6 +57,8 @@ def _rewrite(text: str) -> str:
     text = unicodedata.normalize("NFC", text)
     for pattern in _DATES:
         text = re.sub(pattern, _date_in_words, text)
+    if _NUMBERED_LIST.search(text):
+        text = re.sub(r"(?<=[:,;] )(\d\d?)[.)] ", r"P\1 ", text)
     for pattern, replacement in _REWRITES:
         text = re.sub(pattern, replacement, text)
     return text
