@@ -35,7 +35,8 @@ def unit_of(token: Token, sentence: Sentence) -> Token | None:
     if token.has("champion"):
         return token
     whole = sentence.after(sentence.after(token), "article", "top")
-    if sentence.after(token).has("of") and token.form == whole.form == "cardinal":
+    is_part = sentence.after(token).has("of") and token.form == whole.form == "cardinal"
+    if is_part and sentence.after(whole).has("rounds", "races", "laps"):
         token = whole  # "7 of 24 rounds"
     following = sentence.after(token, "top", *ADJECTIVES)
     if following.is_unknown:
