@@ -12,7 +12,7 @@ from pitwall.clock import Clock
 from pitwall.direct.plans import Say, WhichSeason
 from pitwall.direct.reader import Reader
 from pitwall.direct.vocabulary import detect_language
-from pitwall.errors import PitWallError
+from pitwall.errors import BadArguments, PitWallError
 from pitwall.settings import Settings
 from pitwall.tools.lookup import Lookup
 from pitwall.tools.tool import ToolResult
@@ -75,7 +75,7 @@ class Engineer:
         answered = any(isinstance(run.outcome, ToolResult) for run in draft.runs)
         if draft.failure and not answered:
             reply = _plain(say, f"answer.{draft.failure}", "answer.can_do")
-        elif draft.lead is None and not draft.runs:
+        elif draft.lead is None and not answered and _only_bad_calls(draft.runs):
             reply = _plain(say, "answer.unsupported")
         else:
             reply = await self._toolbox.present(draft.runs, say, draft.lead)
@@ -122,6 +122,11 @@ class Engineer:
         async with self._loading:
             self._drafter = self._drafter or await asyncio.to_thread(load)
         return self._drafter
+
+
+def _only_bad_calls(runs: Sequence[ToolRun]) -> bool:
+    """Tell whether the last error, if any, is about the model's call and means nothing to a fan."""
+    return not runs or isinstance(runs[-1].outcome, BadArguments)
 
 
 def _plain(say: Wording, *keys: str) -> Reply:

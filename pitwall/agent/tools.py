@@ -29,6 +29,22 @@ class DataTool(BaseTool):
         return _record(await self._toolbox.run(ToolCall(self.name, args)), tool_context)
 
 
+def without_round(declaration: dict[str, Any]) -> dict[str, Any]:
+    """Offer one way to name a race: given two, a small model invents a round beside the name."""
+    properties = declaration["parameters"]["properties"]
+    kept = {name: part for name, part in properties.items() if not name.endswith("round")}
+    if "after_round" in properties:
+        kept["race"] = {"type": "string", "description": "Only if asked as of a race or round"}
+    elif "round" in properties:
+        either = f"{properties['race']['description']}, or a round number"
+        kept["race"] = {"type": "string", "description": either}
+    return {
+        **declaration,
+        "description": declaration["description"].replace(" Give round or race.", ""),
+        "parameters": {**declaration["parameters"], "properties": kept},
+    }
+
+
 def report_expected_error(
     tool: BaseTool, args: dict[str, Any], tool_context: ToolContext, error: Exception
 ) -> dict[str, Any] | None:

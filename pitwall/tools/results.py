@@ -89,7 +89,7 @@ class RaceResults(Tool[Classification]):
             did_not_take_part=absent or None,
             nobody_classified_at=None
             if any(result.position == position for result in results)
-            else position,
+            else position or None,
             asked_ids=[*dict.fromkeys(driver.id for driver in named)],
             charted=held if chart and session == "race" else None,
         )

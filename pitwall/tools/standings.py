@@ -84,7 +84,9 @@ class _Standings(Tool[Tally]):
             if len(asked) == 2
             else None,
             not_in_table=absent or None,
-            nobody_ranked_at=None if any(row.position == position for row in ranked) else position,
+            nobody_ranked_at=None
+            if any(row.position == position for row in ranked)
+            else position or None,
             caution="1958-78 constructors' tables may differ from the official ones"
             if doubtful
             else None,

@@ -65,7 +65,7 @@ class PitStops(Tool[StopReport]):
     command = "stops"
 
     async def get_pit_stops(
-        self, season: Season, round: Round = None, race: RaceName = None, drivers: Drivers = None
+        self, season: Season, race: RaceName = None, round: Round = None, drivers: Drivers = None
     ) -> StopReport:
         """Pit stops in a race (2011 on): how many, on which laps, the quickest. `stops` counts
         real stops: not red_flag_laps, nor no_stop_laps (through the pit lane behind the safety

@@ -37,7 +37,8 @@ RaceName = Annotated[
 Drivers = Annotated[
     list[Name] | None, COMMA_LIST, Field(max_length=6, description="Only those the user named")
 ]
-Position = Annotated[int | None, Field(ge=1, le=60, description="Only if one was asked about")]
+# Models send 0 for "none".
+Position = Annotated[int | None, Field(ge=0, le=60, description="Only if one was asked about")]
 Limit = Annotated[int, Field(ge=1, le=200, description="Rows; default 10")]
 WantsChart = Annotated[bool, Field(description="Attach a chart")]
 Number = int | float

@@ -8,21 +8,29 @@ from pathlib import Path
 
 import pytest
 
+from pitwall.archive.database import ARCHIVE_FILE
 from pitwall.archive.invented import INVENTED_NOW
+from pitwall.archive.reader import Reader
+from pitwall.jolpica.sheets import TOPICS, Sheet
+from tests.support.gemini import GeminiServer, call, say
+from tests.support.jolpica import FakeJolpica
 from tests.support.shared import SUMMER_BREAK
 
 PITWALL = Path(sys.executable).with_name("pitwall")
 
 
 def pitwall(home, *args, stdin="", now=None, **variables):
-    environment = os.environ | variables
-    environment |= {
+    environment = os.environ | {
         "PITWALL_HOME": str(home),
         "PITWALL_OFFLINE": "1",
         "PITWALL_NOW": now or INVENTED_NOW.isoformat(),
     }
     return subprocess.run(
-        [PITWALL, *args], input=stdin, env=environment, capture_output=True, encoding="utf-8"
+        [PITWALL, *args],
+        input=stdin,
+        env=environment | variables,
+        capture_output=True,
+        encoding="utf-8",
     )
 
 
@@ -31,19 +39,62 @@ def objects(process):
     return [json.loads(line) for line in process.stdout.splitlines()]
 
 
-def test_the_sao_paulo_thread(real_home):
-    questions = [
-        "who won brazil 2024",
-        "standings after round 21",
-        "who was quicker in the final stint in brazil 2024, max or lando?",
-    ]
-    race, table, pace = objects(
-        pitwall(real_home, "chat", "--json", stdin="\n".join(questions), now=SUMMER_BREAK)
+SAO_PAULO = {
+    "who won brazil 2024": ("17th", "69 laps", "25 plus 1", "1:20.472 on lap 67"),
+    "standings after round 21 of 2024": ("393", "331"),
+    "who was quicker in the final stint in brazil 2024, max or lando?": (
+        "1:22.271",
+        "1:23.361",
+        "36",
+        "28 and 32",
+    ),
+}
+
+
+@pytest.fixture
+def jolpica(real_template):
+    """An API that has the 2024 season up to São Paulo, and no dump."""
+    reader = Reader(real_template / ARCHIVE_FILE)
+    reader.refresh()
+    races = list(reader.calendar(2024))
+    with FakeJolpica() as server:
+        server.serve(races, [Sheet.of(races[20], t, reader.rows(races[20], t)) for t in TOPICS])
+        server.serve([], [Sheet.of(races[23], "drivers", reader.rows(races[23], "drivers"))])
+        reader.close()
+        yield server
+
+
+def online(jolpica):
+    return {"now": SUMMER_BREAK, "PITWALL_OFFLINE": "0", "PITWALL_JOLPICA_URL": jolpica.url}
+
+
+def test_the_sao_paulo_thread_costs_no_request(real_home, jolpica):
+    chat = pitwall(real_home, "chat", "--json", stdin="\n".join(SAO_PAULO), **online(jolpica))
+    answers = objects(chat)
+    for answer, figures in zip(answers, SAO_PAULO.values(), strict=True):
+        assert all(figure in answer["text"] for figure in figures), answer["text"]
+    assert Path(answers[-1]["charts"][0]).read_bytes().startswith(b"\x89PNG")
+    assert jolpica.requests == []
+
+
+@pytest.mark.parametrize("question", SAO_PAULO)
+def test_an_empty_archive_gives_the_same_answer_from_the_api(tmp_path, jolpica, question):
+    process = pitwall(tmp_path, "ask", "--json", question, **online(jolpica))
+    (answer,) = objects(process)
+    assert all(figure in answer["text"] for figure in SAO_PAULO[question]), answer["text"]
+    assert "API alone" in process.stderr
+
+
+def test_a_models_invention_is_never_printed(real_home):
+    look_up = call("get_race_results", season=2024, race="Brazil")
+    with GeminiServer() as gemini:
+        gemini.script(look_up, say("Ocon scored 26 points."), say("Verstappen won in the rain."))
+        variables = gemini.environment | {"PITWALL_DIRECT": "0", "now": SUMMER_BREAK}
+        (answer,) = objects(pitwall(real_home, "ask", "--json", "brazil 2024?", **variables))
+    assert (answer["route"], answer["model_calls"]) == ("model", 3)
+    assert answer["text"].startswith(
+        "Max Verstappen won the 2024 São Paulo Grand Prix for Red Bull"
     )
-    assert all(figure in race["text"] for figure in ("17th", "69 laps", "25 plus 1", "1:20.472"))
-    assert all(figure in table["text"] for figure in ("393", "331"))
-    assert all(figure in pace["text"] for figure in ("1:22.271", "1:23.361", "36", "28 and 32"))
-    assert Path(pace["charts"][0]).read_bytes().startswith(b"\x89PNG")
 
 
 def test_new_starts_another_thread_and_prints_nothing(invented_home):
