@@ -77,7 +77,7 @@ class NotPublished(PitWallError):
         run = f"{race.title} {subject}" if own_session else f"{race.title} ({race.day})"
         super().__init__(
             f"the {run} has been run, but its {subject.replace('_', ' ')} data is not published "
-            "yet; say so, and do not answer with another race",
+            "yet",
             "error.session_not_published" if own_session else "error.not_published",
             race=race,
             subject=subject,

@@ -191,7 +191,7 @@ class Lookup:
             )
         instead = "; held there instead: " + ", ".join(choices) if choices else ""
         raise NotHeld(
-            f"no such race as {text!r} was held in {season}{instead}; do not answer with another",
+            f"no such race as {text!r} was held in {season}{instead}",
             "error.not_held_but" if options else "error.not_held",
             name=place_key(text).title(),
             season=season,

@@ -1,6 +1,6 @@
 """The result of `get_title_outlook`."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import Field
 
@@ -71,3 +71,10 @@ class Outlook(StageFacts):
     what_if: WhatIf | None
     note: str | None
     asked_id: str | None = Field(exclude=True)
+
+    def to_json(self) -> dict[str, Any]:
+        facts = super().to_json()
+        if self.season_over and self.clinched:
+            # Beside a champion, the season's last race gets taken for where he clinched.
+            del facts["after_round"], facts["after_race"], facts["rounds"]
+        return facts

@@ -88,6 +88,12 @@ async def test_every_title_since_1991_is_decided_at_the_right_round(real_core):
         assert title["champion_ref"] in final["champion"].values(), title
 
 
+async def test_a_finished_season_names_no_race_but_the_one_that_decided_it(real_core):
+    found = await result(real_core, "get_title_outlook", season=2023)
+    assert found["clinched"]["race"] == "Qatar Grand Prix"
+    assert "Abu Dhabi" not in str(found)
+
+
 async def test_what_the_leader_needs_against_each_rival(real_core):
     args = {"season": 2025, "race": "Abu Dhabi", "before": True}
     needs = (await result(real_core, "get_title_outlook", **args))["next_weekend"]["needs"]
