@@ -67,6 +67,8 @@ PLAIN = {
 
 NOT_SO_PLAIN = [
     "second most wins",
+    "second to last race of the season",
+    "who won the 2nd last race",
     "who won the race before Monza 2024",
     "who won the race after Monza 2024",
     "which race did McLaren not win in 1988",
