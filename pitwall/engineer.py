@@ -27,7 +27,6 @@ class Engineer:
         self._settings = settings
         self._toolbox = toolbox
         self._lookup = lookup
-        self._data = data
         self._clock = clock
         self._reader = Reader(lookup, data, clock)
         self._drafter: Drafter | None = None
@@ -115,9 +114,7 @@ class Engineer:
         def load() -> Drafter:
             from pitwall.agent.drafter import AgentDrafter
 
-            return AgentDrafter(
-                self._settings, self._toolbox, self._lookup, self._data, self._clock
-            )
+            return AgentDrafter(self._settings, self._toolbox, self._lookup, self._clock)
 
         async with self._loading:
             self._drafter = self._drafter or await asyncio.to_thread(load)

@@ -14,7 +14,6 @@ from pitwall.agent.ledger import LEDGER, Ledger
 from pitwall.agent.models import connect, diagnose, disconnect
 from pitwall.agent.prompt import message
 from pitwall.agent.session import OneSession, replay, tool_contents
-from pitwall.archive.race_data import RaceData
 from pitwall.clock import Clock
 from pitwall.settings import Settings
 from pitwall.tools.lookup import Lookup
@@ -25,9 +24,7 @@ __all__ = ["AgentDrafter", "diagnose"]
 
 
 class AgentDrafter:
-    def __init__(
-        self, settings: Settings, toolbox: Toolbox, lookup: Lookup, data: RaceData, clock: Clock
-    ) -> None:
+    def __init__(self, settings: Settings, toolbox: Toolbox, lookup: Lookup, clock: Clock) -> None:
         self._model = connect(settings)
         self._agent = build_agent(settings, self._model, toolbox, lookup, clock)
         self._backstop = settings.backstop

@@ -2,7 +2,7 @@
 
 import re
 
-from pitwall.direct.vocabulary import Vocabulary, Word, vocabularies
+from pitwall.direct.vocabulary import Vocabulary, Word, known_words
 from pitwall.f1.model import FIRST_SEASON, Entrant
 from pitwall.f1.names.entrants import Entrants, nationality_labels
 from pitwall.f1.names.index import fold, spellings
@@ -24,7 +24,6 @@ class Labeller:
     def __init__(self, names: Names, this_year: int) -> None:
         self._names = names
         self._this_year = this_year
-        self._nationalities = nationality_labels()
 
     def label(self, text: str, vocabulary: Vocabulary, season: int) -> list[Word] | None:
         """Return the labels in order, or None if any word is unknown.
@@ -37,7 +36,6 @@ class Labeller:
         if _MEANINGFUL_MARKS.search(text):
             return None
         capitals = set() if text.isupper() else set(re.findall(r"\b[A-Z]{3}\b", text))
-        plain_words = frozenset().union(*(each.words for each in vocabularies()))
         words = fold(re.sub(r"(?<=[^\W\d]{3})(?=(19|20)\d\d\b)", " ", text)).split()
         while words:
             for size in range(min(_LONGEST_PHRASE, len(words)), 0, -1):
@@ -46,7 +44,7 @@ class Labeller:
                     vocabulary.phrases.get(phrase)
                     or self._numeral(phrase)
                     or self._name(
-                        phrase, season, phrase in plain_words and phrase.upper() not in capitals
+                        phrase, season, phrase in known_words() and phrase.upper() not in capitals
                     )
                 )
                 if word:
@@ -87,13 +85,13 @@ class Labeller:
         edges = (phrase.split()[0], phrase.split()[-1])
         if key in self._names.places.labels and all(map(place_key, edges)):
             return Word("place", phrase)
-        if phrase in self._nationalities:
+        if phrase in nationality_labels():
             return Word("nationality", phrase)
         return Word("zone", phrase) if phrase in zone_labels() else None
 
     def _misspelt(self, word: str, vocabulary: Vocabulary, season: int) -> Word | None:
         """Forgive one slip in a long word, unless it is a real word or only a plural."""
-        if len(word) < _SHORTEST_TYPO or any(word in each.words for each in vocabularies()):
+        if len(word) < _SHORTEST_TYPO or word in known_words():
             return None
         names = self._names
         keywords = {

@@ -31,6 +31,12 @@ def vocabularies() -> tuple[Vocabulary, ...]:
     return tuple(map(_load, sorted((Path(__file__).parent / "words").glob("*.toml"))))
 
 
+@cache
+def known_words() -> frozenset[str]:
+    """Return the ordinary words of every language."""
+    return frozenset().union(*(each.words for each in vocabularies()))
+
+
 def detect_language(text: str) -> str | None:
     """Return the language that knows most of the words, if there is one."""
     words = fold(text).split()

@@ -84,7 +84,7 @@ async def make_drafter(gemini, monkeypatch):
         data, clock = SmallData(), Clock(datetime(2026, 7, 28, 12, tzinfo=UTC))
         lookup = Lookup(data, clock)
         toolbox = Toolbox([WinnerTool(data, lookup, clock)], data, None)
-        made.append(AgentDrafter(settings, toolbox, lookup, data, clock))
+        made.append(AgentDrafter(settings, toolbox, lookup, clock))
         return made[-1]
 
     yield make

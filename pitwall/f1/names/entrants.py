@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
+from functools import cache
 from typing import Generic
 
 from pitwall.f1.model import Career, Driver, Entrant, Team
@@ -111,6 +112,7 @@ def find_nationality(text: str) -> str | None:
     return found.pop() if len(found) == 1 else None
 
 
+@cache
 def nationality_labels() -> dict[str, str]:
     listed: dict[str, list[str]] = aliases("nationalities")
     return {fold(label): name for name, others in listed.items() for label in (name, *others)}
