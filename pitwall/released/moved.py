@@ -1,0 +1,33 @@
+"""Serve modules that have moved from their old paths."""
+
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from importlib.abc import Loader
+from importlib.machinery import ModuleSpec
+from types import ModuleType
+
+MOVED: dict[str, str] = {}
+"""An old module, and where its names are now. Of several modules, the last that has a name wins."""
+
+
+def serve_old_paths() -> None:
+    sys.meta_path.append(_OldPaths())
+
+
+class _OldPaths(Loader):
+    def find_spec(
+        self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
+    ) -> ModuleSpec | None:
+        if name not in MOVED:
+            return None
+        return ModuleSpec(name, self, is_package=any(old.startswith(f"{name}.") for old in MOVED))
+
+    def exec_module(self, module: ModuleType) -> None:
+        homes = [*map(import_module, MOVED[module.__name__].split())]
+        if len(homes) == 1 and not hasattr(module, "__path__"):
+            # The very same module, so that setting one of its constants still has an effect.
+            sys.modules[module.__name__] = homes[0]
+            return
+        for home in homes:
+            vars(module).update({k: v for k, v in vars(home).items() if not k.startswith("__")})
