@@ -32,10 +32,10 @@ from pitwall.f1.pace import neutralised
 from pitwall.f1.pace.stints import ENOUGH_LAPS, clean_laps
 from pitwall.f1.pace.timing import Timing
 from pitwall.settings import Settings
+from pitwall.subjects.pace.tool import LapTimes
+from pitwall.subjects.stops.tool import PitStops
 from pitwall.tools.drawings import points_drawing, positions_drawing
 from pitwall.tools.lookup import Lookup
-from pitwall.tools.pace import LapTimes
-from pitwall.tools.stops import PitStops
 from pitwall.tools.timing import race_timing
 from pitwall.tools.toolbox import Toolbox
 from tests.support.shared import ROUND_11_DUMP, SHARED, SUMMER_BREAK

@@ -19,9 +19,9 @@ from pitwall.cards.wording import Wording, wording
 from pitwall.core import Core
 from pitwall.errors import PitWallError
 from pitwall.f1.model import Race, Result
+from pitwall.subjects.title.facts import Outlook
 from pitwall.tools.standings_facts import Tally
 from pitwall.tools.timing import best_green_pace
-from pitwall.tools.title_facts import Outlook
 
 LAPS_SECONDS = 6.0
 """Long enough to fetch laps that are already out. They are never waited for beyond that."""

@@ -11,7 +11,7 @@ from pitwall.cards.reply import Column, Reply, Table
 from pitwall.cards.wording import Wording
 from pitwall.f1.model import Race
 from pitwall.f1.times import format_time
-from pitwall.tools.results_facts import Classification
+from pitwall.subjects.results.facts import Classification
 from pitwall.tools.timing import BestPace
 from pitwall.tools.toolbox import Toolbox, ToolRun
 from pitwall.tools.views import short_names

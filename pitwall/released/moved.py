@@ -7,7 +7,26 @@ from importlib.abc import Loader
 from importlib.machinery import ModuleSpec
 from types import ModuleType
 
-MOVED: dict[str, str] = {}
+MOVED: dict[str, str] = {
+    "pitwall.tools.head_to_head": "pitwall.subjects.head_to_head.tool",
+    "pitwall.tools.pace": "pitwall.subjects.pace.tool",
+    "pitwall.tools.pace_facts": "pitwall.subjects.pace.facts",
+    "pitwall.tools.qualifying": "pitwall.subjects.qualifying.tool",
+    "pitwall.tools.records": "pitwall.subjects.records.tool",
+    "pitwall.tools.records_facts": "pitwall.subjects.records.facts",
+    "pitwall.tools.records_view": "pitwall.subjects.records.view",
+    "pitwall.tools.registry": "pitwall.subjects.registry",
+    "pitwall.tools.results": "pitwall.subjects.results.tool",
+    "pitwall.tools.results_facts": "pitwall.subjects.results.facts",
+    "pitwall.tools.results_view": "pitwall.subjects.results.view",
+    "pitwall.tools.schedule": "pitwall.subjects.schedule.tool",
+    "pitwall.tools.standings": "pitwall.subjects.standings.tool",
+    "pitwall.tools.standings_view": "pitwall.subjects.standings.view",
+    "pitwall.tools.stops": "pitwall.subjects.stops.tool",
+    "pitwall.tools.title": "pitwall.subjects.title.tool",
+    "pitwall.tools.title_facts": "pitwall.subjects.title.facts",
+    "pitwall.tools.title_view": "pitwall.subjects.title.view",
+}
 """An old module, and where its names are now. Of several modules, the last that has a name wins."""
 
 

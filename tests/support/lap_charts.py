@@ -19,9 +19,9 @@ from pitwall.f1.model import (
     Team,
 )
 from pitwall.f1.pace.timing import analyse
+from pitwall.subjects.pace.tool import LapTimes
+from pitwall.subjects.stops.tool import PitStops
 from pitwall.tools.lookup import Lookup
-from pitwall.tools.pace import LapTimes
-from pitwall.tools.stops import PitStops
 from pitwall.tools.toolbox import Toolbox
 from tests.support.clock import ManualClock
 

@@ -11,7 +11,7 @@ from pitwall.cards.wording import Wording
 from pitwall.f1.model import Championship, Standing
 from pitwall.f1.names.entrants import team_name
 from pitwall.f1.points import tidy
-from pitwall.tools import standings_view
+from pitwall.subjects.standings import view
 from pitwall.tools.championship import find_rows, find_stage
 from pitwall.tools.drawings import points_drawing
 from pitwall.tools.standings_facts import AfterRace, AfterRound, Row, StageFacts, Tally
@@ -38,10 +38,10 @@ class _Standings(Tool[Tally]):
     championship: ClassVar[Championship]
 
     def lead(self, result: Tally, focus: str | None, say: Wording) -> str:
-        return standings_view.lead(result, focus, say)
+        return view.lead(result, focus, say)
 
     def card(self, result: Tally, say: Wording) -> Card:
-        return standings_view.card(result, self.name, say)
+        return view.card(result, self.name, say)
 
     async def drawing(self, result: Tally, say: Wording) -> Drawing | None:
         if not result.charted:

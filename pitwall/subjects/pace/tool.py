@@ -9,8 +9,8 @@ from pydantic import BeforeValidator, Field
 from pitwall.cards.charts.drawing import Drawing
 from pitwall.cards.reply import Button, Card, Column, Table, ToolCall
 from pitwall.cards.wording import Wording
+from pitwall.subjects.pace.facts import PaceComparison, StintPace, compare
 from pitwall.tools.drawings import lap_times_drawing
-from pitwall.tools.pace_facts import PaceComparison, StintPace, compare
 from pitwall.tools.race_facts import RaceFacts
 from pitwall.tools.remarks import lap_ranges
 from pitwall.tools.timing import race_timing

@@ -21,7 +21,16 @@ from pitwall.f1.points import (
     tidy,
 )
 from pitwall.f1.title import Contender
-from pitwall.tools import title_view
+from pitwall.subjects.title import view
+from pitwall.subjects.title.facts import (
+    Chance,
+    Clinch,
+    Need,
+    NextWeekend,
+    Outlook,
+    Supposed,
+    WhatIf,
+)
 from pitwall.tools.championship import (
     Stage,
     find_rows,
@@ -31,7 +40,6 @@ from pitwall.tools.championship import (
     with_sprint,
 )
 from pitwall.tools.standings_facts import AfterRace, AfterRound, StageFacts
-from pitwall.tools.title_facts import Chance, Clinch, Need, NextWeekend, Outlook, Supposed, WhatIf
 from pitwall.tools.tool import COMMA_LIST, TOP, Name, Season, Tool
 from pitwall.tools.who import Who
 
@@ -131,10 +139,10 @@ class TitleOutlook(Tool[Outlook]):
         )
 
     def lead(self, result: Outlook, focus: str | None, say: Wording) -> str:
-        return title_view.lead(result, focus, say)
+        return view.lead(result, focus, say)
 
     def card(self, result: Outlook, say: Wording) -> Card:
-        return title_view.card(result, say)
+        return view.card(result, say)
 
     async def _row(self, stage: Stage, name: str) -> Standing:
         rows, bearer = await find_rows(self.lookup, stage, name)

@@ -18,9 +18,9 @@ from pitwall.f1.model import Driver, History, Team
 from pitwall.f1.names.entrants import find_nationality, team_name
 from pitwall.f1.points import tidy
 from pitwall.f1.records import FIRST_FASTEST_LAPS_SEASON, Feat, Scope, Stat
-from pitwall.tools import records_view
+from pitwall.subjects.records import view
+from pitwall.subjects.records.facts import RULES, Career, Holder, Mode, Occasion, Record
 from pitwall.tools.lookup import Lookup
-from pitwall.tools.records_facts import RULES, Career, Holder, Mode, Occasion, Record
 from pitwall.tools.tool import TOP, Limit, Name, Tool
 from pitwall.tools.who import Who
 
@@ -132,10 +132,10 @@ class Records(Tool[Record]):
         return await asyncio.to_thread(count)
 
     def lead(self, result: Record, focus: str | None, say: Wording) -> str:
-        return records_view.lead(result, focus, say)
+        return view.lead(result, focus, say)
 
     def card(self, result: Record, say: Wording) -> Card:
-        return records_view.card(result, say)
+        return view.card(result, say)
 
 
 def _career(

@@ -3,7 +3,7 @@
 from pitwall.cards.reply import Button, Card, Column, Table, ToolCall
 from pitwall.cards.wording import Wording
 from pitwall.f1.model import FIRST_LAPS_SEASON
-from pitwall.tools.results_facts import Classification, Entry
+from pitwall.subjects.results.facts import Classification, Entry
 from pitwall.tools.tool import ALL_ROWS
 from pitwall.tools.views import DASH, short_names
 

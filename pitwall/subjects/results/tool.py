@@ -13,10 +13,10 @@ from pitwall.f1.model import Result
 from pitwall.f1.names.entrants import marque, team_name
 from pitwall.f1.points import Scale, break_down, race_scale, sprint_scale, tidy
 from pitwall.f1.times import format_time
-from pitwall.tools import results_view
+from pitwall.subjects.results import view
+from pitwall.subjects.results.facts import BestLap, Classification, Entry, Gain, LapOf, PointsFrom
 from pitwall.tools.drawings import positions_drawing
 from pitwall.tools.race_facts import RaceFacts
-from pitwall.tools.results_facts import BestLap, Classification, Entry, Gain, LapOf, PointsFrom
 from pitwall.tools.tool import (
     TOP,
     Drivers,
@@ -95,10 +95,10 @@ class RaceResults(Tool[Classification]):
         )
 
     def lead(self, result: Classification, focus: str | None, say: Wording) -> str:
-        return results_view.lead(result, focus, say)
+        return view.lead(result, focus, say)
 
     def card(self, result: Classification, say: Wording) -> Card:
-        return results_view.card(result, say)
+        return view.card(result, say)
 
     async def drawing(self, result: Classification, say: Wording) -> Drawing | None:
         if result.charted is None:

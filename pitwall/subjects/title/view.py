@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from pitwall.cards.reply import Button, Card, Column, Table, ToolCall
 from pitwall.cards.wording import Wording
-from pitwall.tools.title_facts import Chance, Need, Outlook, Supposed, WhatIf
+from pitwall.subjects.title.facts import Chance, Need, Outlook, Supposed, WhatIf
 from pitwall.tools.views import DASH, table_names
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from pitwall.cards.reply import Button, Card, Column, Table, ToolCall
 from pitwall.cards.wording import Wording
-from pitwall.tools.records_facts import Career, Holder, Occasion, Record
+from pitwall.subjects.records.facts import Career, Holder, Occasion, Record
 from pitwall.tools.views import table_names
 
 

@@ -1,0 +1,1 @@
+"""Two drivers compared, or one against his teammates."""

@@ -1,0 +1,1 @@
+"""Drivers' race pace, stint by stint."""

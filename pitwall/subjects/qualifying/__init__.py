@@ -1,0 +1,1 @@
+"""Qualifying, and the grid that came of it."""

@@ -1,0 +1,1 @@
+"""Career totals and all-time records."""

@@ -1,0 +1,1 @@
+"""A race's pit stops."""
