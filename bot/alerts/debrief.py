@@ -19,8 +19,8 @@ from pitwall.cards.wording import Wording, wording
 from pitwall.core import Core
 from pitwall.errors import PitWallError
 from pitwall.f1.model import Race, Result
+from pitwall.subjects.standings.facts import Tally
 from pitwall.subjects.title.facts import Outlook
-from pitwall.tools.standings_facts import Tally
 from pitwall.tools.timing import best_green_pace
 
 LAPS_SECONDS = 6.0

@@ -8,10 +8,18 @@ from importlib.machinery import ModuleSpec
 from types import ModuleType
 
 MOVED: dict[str, str] = {
-    "pitwall.tools.head_to_head": "pitwall.subjects.head_to_head.tool",
+    "pitwall.tools.drawings": (
+        "pitwall.subjects.pace.chart pitwall.subjects.results.chart "
+        "pitwall.subjects.standings.chart pitwall.subjects.stops.chart"
+    ),
+    "pitwall.tools.head_to_head": (
+        "pitwall.subjects.head_to_head.facts pitwall.subjects.head_to_head.tool"
+    ),
     "pitwall.tools.pace": "pitwall.subjects.pace.tool",
     "pitwall.tools.pace_facts": "pitwall.subjects.pace.facts",
-    "pitwall.tools.qualifying": "pitwall.subjects.qualifying.tool",
+    "pitwall.tools.qualifying": (
+        "pitwall.subjects.qualifying.facts pitwall.subjects.qualifying.tool"
+    ),
     "pitwall.tools.records": "pitwall.subjects.records.tool",
     "pitwall.tools.records_facts": "pitwall.subjects.records.facts",
     "pitwall.tools.records_view": "pitwall.subjects.records.view",
@@ -19,10 +27,11 @@ MOVED: dict[str, str] = {
     "pitwall.tools.results": "pitwall.subjects.results.tool",
     "pitwall.tools.results_facts": "pitwall.subjects.results.facts",
     "pitwall.tools.results_view": "pitwall.subjects.results.view",
-    "pitwall.tools.schedule": "pitwall.subjects.schedule.tool",
+    "pitwall.tools.schedule": "pitwall.subjects.schedule.facts pitwall.subjects.schedule.tool",
     "pitwall.tools.standings": "pitwall.subjects.standings.tool",
+    "pitwall.tools.standings_facts": "pitwall.tools.stage_facts pitwall.subjects.standings.facts",
     "pitwall.tools.standings_view": "pitwall.subjects.standings.view",
-    "pitwall.tools.stops": "pitwall.subjects.stops.tool",
+    "pitwall.tools.stops": "pitwall.subjects.stops.facts pitwall.subjects.stops.tool",
     "pitwall.tools.title": "pitwall.subjects.title.tool",
     "pitwall.tools.title_facts": "pitwall.subjects.title.facts",
     "pitwall.tools.title_view": "pitwall.subjects.title.view",

@@ -6,7 +6,8 @@ import pytest
 
 from pitwall.cards.reply import ToolCall
 from pitwall.cards.wording import wording
-from pitwall.tools.drawings import points_drawing, positions_drawing
+from pitwall.subjects.results.chart import positions_drawing
+from pitwall.subjects.standings.chart import points_drawing
 
 
 async def pace(core, season, race, drivers, **args):

@@ -7,64 +7,15 @@ from typing import Annotated, NoReturn
 
 from pydantic import Field
 
-from pitwall.cards.reply import Button, Card, Column, Table, ToolCall
+from pitwall.cards.reply import Card
 from pitwall.cards.wording import Wording
 from pitwall.errors import BadArguments, NotHeld
 from pitwall.f1 import duels
 from pitwall.f1.model import Driver, History, Race
 from pitwall.f1.points import tidy
-from pitwall.tools.tool import COMMA_LIST, AnySeason, Facts, Name, Number, Tool, ToolResult
-from pitwall.tools.views import short_names
-
-_MEASURES = {
-    "qualifying": "ahead_in_qualifying",
-    "races": "ahead_when_both_classified",
-    "all_races": "ahead_counting_retirements",
-    "points": "points",
-    "wins": "wins",
-    "podiums": "podiums",
-    "retirements": "retirements",
-}
-
-
-class Score(Facts):
-    driver_id: str
-    driver: str
-    ahead_in_qualifying: int
-    ahead_when_both_classified: int
-    ahead_counting_retirements: int
-    points: Number
-    wins: int
-    podiums: int
-    retirements: int
-
-
-class Teammate(Facts):
-    driver: str
-    points: Number
-
-
-class Year(Facts):
-    season: int
-    points: Number
-    teammate: Teammate
-
-
-class Versus(ToolResult):
-    driver: str | None = None
-    from_season: int
-    to_season: int
-    as_teammates: bool
-    races_together: int | None = None
-    races_both_classified: int | None = None
-    points_gap: Number | None = None
-    drivers: list[Score] | None = None
-    seasons: list[Year] | None = None
-    outscored_teammate_in: list[int] | None = None
-    times_outscored_teammate: int | None = None
-    seasons_compared: int | None = None
-    rule: str
-    by_grid: bool = Field(default=False, exclude=True)
+from pitwall.subjects.head_to_head import view
+from pitwall.subjects.head_to_head.facts import Score, Teammate, Versus, Year
+from pitwall.tools.tool import COMMA_LIST, AnySeason, Name, Tool
 
 
 class HeadToHead(Tool[Versus]):
@@ -94,79 +45,10 @@ class HeadToHead(Tool[Versus]):
         return await asyncio.to_thread(_compare, history, races, pair, season, teammates)
 
     def lead(self, result: Versus, focus: str | None, say: Wording) -> str:
-        if result.drivers is None:
-            won = result.outscored_teammate_in or []
-            beaten = [
-                say(
-                    "h2h.season",
-                    season=y.season,
-                    who=y.teammate.driver,
-                    own=y.points,
-                    other=y.teammate.points,
-                )
-                for y in result.seasons or ()
-                if y.season in won
-            ]
-            key = "h2h.outscored_often" if len(won) > 3 else "h2h.outscored" if won else "h2h.never"
-            return say(
-                key, who=result.driver, count=len(won), of=result.seasons_compared, seasons=beaten
-            )
-        measures = [focus] if focus in _MEASURES else ["points", "qualifying", "races"]
-        sentences: list[str] = []
-        for measure in measures:
-            figures = {score.driver: getattr(score, _MEASURES[measure]) for score in result.drivers}
-            ahead, behind = sorted(figures, key=figures.__getitem__, reverse=True)
-            sentences.append(
-                say(
-                    "h2h.level" if figures[ahead] == figures[behind] else "h2h.leads",
-                    ahead=ahead,
-                    behind=behind,
-                    more=figures[ahead],
-                    fewer=figures[behind],
-                    measure=say(f"h2h.in.{measure}"),
-                    scope="" if sentences else f" {_scope(result, say)}",
-                )
-            )
-        return " ".join(sentences)
+        return view.lead(result, focus, say)
 
     def card(self, result: Versus, say: Wording) -> Card:
-        if result.drivers is None:
-            years = result.seasons or ()
-            teammates = short_names([year.teammate.driver for year in years])
-            points = Column(say("column.points"), numeric=True)
-            table = Table(
-                (Column(say("column.season")), points, Column(say("column.teammate")), points),
-                tuple(
-                    (str(y.season), say.number(y.points), name, say.number(y.teammate.points))
-                    for y, name in zip(years, teammates, strict=True)
-                ),
-            )
-            return Card(say("h2h.teammates", who=result.driver), table, (say("h2h.note.regular"),))
-        names = short_names([score.driver for score in result.drivers])
-        table = Table(
-            (Column(say("column.record")), *(Column(name, numeric=True) for name in names)),
-            tuple(
-                (
-                    say(f"h2h.row.{measure}"),
-                    *(say.number(getattr(s, field)) for s in result.drivers),
-                )
-                for measure, field in _MEASURES.items()
-            ),
-        )
-        notes = [
-            say("h2h.note.rule", races=result.races_together, both=result.races_both_classified)
-        ]
-        notes += [say("h2h.note.grid")] if result.by_grid else []
-        args = {
-            "season": result.to_season,
-            "drivers": [s.driver for s in result.drivers],
-            "chart": True,
-        }
-        chart = Button(say("button.points_chart"), ToolCall("get_driver_standings", args))
-        title = say("h2h.title", one=names[0], other=names[1], scope=_scope(result, say))
-        return Card(
-            title, table, tuple(notes), (chart,) if result.from_season == result.to_season else ()
-        )
+        return view.card(result, say)
 
 
 def _compare(
@@ -249,9 +131,3 @@ def _against_teammates(history: History, races: Sequence[Race], driver: Driver) 
 
 def _no_teammate(driver: Driver) -> NoReturn:
     raise NotHeld(f"{driver.name} had no teammate then", "error.no_teammate", who=driver.name)
-
-
-def _scope(result: Versus, say: Wording) -> str:
-    span = "season" if result.from_season == result.to_season else "seasons"
-    when = say(f"h2h.scope.{span}", first=result.from_season, last=result.to_season)
-    return say("h2h.scope.teammates", when=when) if result.as_teammates else when

@@ -14,8 +14,8 @@ from pitwall.f1.names.entrants import marque, team_name
 from pitwall.f1.points import Scale, break_down, race_scale, sprint_scale, tidy
 from pitwall.f1.times import format_time
 from pitwall.subjects.results import view
+from pitwall.subjects.results.chart import positions_drawing
 from pitwall.subjects.results.facts import BestLap, Classification, Entry, Gain, LapOf, PointsFrom
-from pitwall.tools.drawings import positions_drawing
 from pitwall.tools.race_facts import RaceFacts
 from pitwall.tools.tool import (
     TOP,

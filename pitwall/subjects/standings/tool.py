@@ -12,9 +12,10 @@ from pitwall.f1.model import Championship, Standing
 from pitwall.f1.names.entrants import team_name
 from pitwall.f1.points import tidy
 from pitwall.subjects.standings import view
+from pitwall.subjects.standings.chart import points_drawing
+from pitwall.subjects.standings.facts import Row, Tally
 from pitwall.tools.championship import find_rows, find_stage
-from pitwall.tools.drawings import points_drawing
-from pitwall.tools.standings_facts import AfterRace, AfterRound, Row, StageFacts, Tally
+from pitwall.tools.stage_facts import AfterRace, AfterRound, StageFacts
 from pitwall.tools.tool import (
     COMMA_LIST,
     TOP,

@@ -3,7 +3,7 @@
 from pitwall.cards.reply import Button, Card, Column, Table, ToolCall
 from pitwall.cards.wording import Wording
 from pitwall.f1.model import FIRST_CONSTRUCTORS_SEASON
-from pitwall.tools.standings_facts import Row, Tally
+from pitwall.subjects.standings.facts import Row, Tally
 from pitwall.tools.tool import ALL_ROWS
 from pitwall.tools.views import DASH, table_names
 

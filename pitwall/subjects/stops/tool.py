@@ -7,16 +7,18 @@ from typing import Annotated
 from pydantic import Field
 
 from pitwall.cards.charts.drawing import Drawing
-from pitwall.cards.reply import Button, Card, Column, Table, ToolCall
+from pitwall.cards.reply import Card
 from pitwall.cards.wording import Wording
 from pitwall.f1.model import Driver
 from pitwall.f1.pace.stops import Visit
 from pitwall.f1.pace.timing import Run, Timing
-from pitwall.tools.drawings import stints_drawing
+from pitwall.subjects.stops import view
+from pitwall.subjects.stops.chart import stints_drawing
+from pitwall.subjects.stops.facts import DriverStops, StopReport, TimedStop
 from pitwall.tools.race_facts import RaceFacts
-from pitwall.tools.remarks import Note, Remark, lap_ranges, remark, seconds, short_name
+from pitwall.tools.remarks import Remark, lap_ranges, remark, seconds, short_name
 from pitwall.tools.timing import stop_timing
-from pitwall.tools.tool import COMMA_LIST, Facts, Name, RaceName, Round, Season, Tool
+from pitwall.tools.tool import COMMA_LIST, Name, RaceName, Round, Season, Tool
 
 SHOWN = 10
 Drivers = Annotated[
@@ -24,40 +26,6 @@ Drivers = Annotated[
     Field(description="Names; default: the top ten"),
     COMMA_LIST,
 ]
-
-
-class TimedStop(Facts):
-    driver_id: str
-    driver: str
-    lap: int
-    pit_lane_seconds: str
-
-
-class DriverStops(Facts):
-    driver_id: str
-    driver: str
-    short_name: str = Field(exclude=True)
-    position: int | None
-    stops: int
-    stop_laps: list[int]
-    pit_lane_seconds: list[str] | None
-    """Stop by stop, for drivers who were named."""
-    best: TimedStop | None = Field(exclude=True)
-    red_flag_laps: list[int] | None
-    no_stop_laps: list[int] | None
-
-
-class StopReport(RaceFacts):
-    field_stops: int
-    field_recorded_visits: int
-    field_red_flag_stoppages: int | None
-    field_passes_without_stopping: int | None
-    quickest_in_race: TimedStop | None
-    quickest_of_named: TimedStop | None
-    drivers: list[DriverStops]
-    notes: list[Note]
-    named: bool = Field(exclude=True)
-    timing: Timing = Field(exclude=True, repr=False)
 
 
 class PitStops(Tool[StopReport]):
@@ -95,49 +63,10 @@ class PitStops(Tool[StopReport]):
         )
 
     def lead(self, result: StopReport, focus: str | None, say: Wording) -> str:
-        race = result.title(say)
-        best = result.quickest_of_named if result.named else result.quickest_in_race
-        absent = [n.said(say) for n in result.notes if n.key in ("not_entered", "did_not_start")]
-        if focus == "quickest" and best:
-            key = "own" if len(result.drivers) == 1 else "among" if result.named else "race"
-            sentences = [_timed(f"stops.quickest.{key}", best, say, race=race)]
-        elif result.named:
-            where = [say("stops.in_race", race=race), *[""] * len(result.drivers)]
-            sentences = [
-                _count(row, at, say) for row, at in zip(result.drivers, where, strict=False)
-            ]
-        else:
-            sentences = [say("stops.field", count=result.field_stops, race=race)]
-            sentences += [_count(row, "", say) for row in result.drivers[:1]]
-        return " ".join([*sentences, *absent])
+        return view.lead(result, focus, say)
 
     def card(self, result: StopReport, say: Wording) -> Card:
-        columns = (
-            Column(say("column.position"), numeric=True),
-            Column(say("column.driver")),
-            Column(say("stops.column.stops"), numeric=True),
-            Column(say("column.laps")),
-            Column(say("stops.column.best"), numeric=True, optional=True),
-        )
-        rows = tuple(
-            (
-                str(row.position or "–"),
-                row.short_name,
-                str(row.stops),
-                ", ".join(map(str, row.stop_laps)) or "–",
-                row.best.pit_lane_seconds if row.best else "–",
-            )
-            for row in result.drivers
-        )
-        best = result.quickest_in_race
-        notes = [_timed("stops.quickest.note", best, say)] if best else []
-        notes += [note.said(say) for note in result.notes]
-        return Card(
-            say("stops.title", race=result.title(say)),
-            Table(columns, rows) if rows else None,
-            (*notes, *result.race_notes(say)),
-            _buttons(result, say),
-        )
+        return view.card(result, say)
 
     async def drawing(self, result: StopReport, say: Wording) -> Drawing | None:
         drivers = [row.driver_id for row in result.drivers]
@@ -187,27 +116,3 @@ def _notes(timing: Timing, named: Sequence[Driver], runs: Sequence[Run]) -> Iter
         if laps := {lap for run in counted for lap in run.laps_of(kind)}:
             yield remark(f"uncounted.{kind}", laps=lap_ranges(laps), count=len(laps))
     yield remark("pit_lane_time")
-
-
-def _count(row: DriverStops, where: str, say: Wording) -> str:
-    key = "stops.made" if row.stops else "stops.made_none"
-    sentences = [say(key, driver=row.driver, count=row.stops, where=where, laps=row.stop_laps)]
-    if laps := row.red_flag_laps:
-        sentences.append(say("stops.also_red_flag", laps=laps, count=len(laps)))
-    return " ".join(sentences)
-
-
-def _timed(key: str, stop: TimedStop, say: Wording, **blanks: object) -> str:
-    return say(key, driver=stop.driver, time=stop.pit_lane_seconds, lap=stop.lap, **blanks)
-
-
-def _buttons(result: StopReport, say: Wording) -> tuple[Button, ...]:
-    race = result.race_args
-    compared = [row.driver_id for row in result.drivers[: 4 if result.named else 3]]
-    buttons = []
-    if compared and any(run.laps for run in result.timing.runs.values()):
-        pace = ToolCall("compare_lap_times", {**race, "drivers": compared, "stint": "all"})
-        buttons.append(Button(say("stops.button.pace"), pace))
-    if result.named:
-        buttons.append(Button(say("stops.button.field"), ToolCall(PitStops.name, race)))
-    return (*buttons, Button(say("pace.button.result"), ToolCall("get_race_results", race)))

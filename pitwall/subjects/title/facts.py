@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from pydantic import Field
 
-from pitwall.tools.standings_facts import StageFacts
+from pitwall.tools.stage_facts import StageFacts
 from pitwall.tools.tool import Facts, Number
 from pitwall.tools.who import Who
 

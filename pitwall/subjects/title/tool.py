@@ -39,7 +39,7 @@ from pitwall.tools.championship import (
     stage_after,
     with_sprint,
 )
-from pitwall.tools.standings_facts import AfterRace, AfterRound, StageFacts
+from pitwall.tools.stage_facts import AfterRace, AfterRound, StageFacts
 from pitwall.tools.tool import COMMA_LIST, TOP, Name, Season, Tool
 from pitwall.tools.who import Who
 

@@ -1,4 +1,4 @@
-"""The result of the standings tools."""
+"""What every result about a championship starts with."""
 
 from typing import Annotated, Any
 
@@ -7,8 +7,7 @@ from pydantic import Field
 from pitwall.cards.wording import Wording
 from pitwall.f1.model import Championship
 from pitwall.tools.championship import Stage
-from pitwall.tools.tool import Name, Number, ToolResult
-from pitwall.tools.who import Who
+from pitwall.tools.tool import Name, ToolResult
 
 AfterRound = Annotated[
     int | None, Field(ge=1, le=40, description="Only if the user gave a round number")
@@ -19,8 +18,6 @@ AfterRace = Annotated[
 
 
 class StageFacts(ToolResult):
-    """What every result about a championship starts with."""
-
     season: int
     championship: Championship
     after_round: int
@@ -68,26 +65,3 @@ class StageFacts(ToolResult):
     def missing(self, say: Wording) -> tuple[str, ...]:
         race = self.run_but_not_published
         return (say("standings.unpublished", race=say.term("races", race)),) if race else ()
-
-
-class Row(Who):
-    position: int | None
-    earlier_teams: list[str] | None
-    points: Number
-    wins: int
-    gap: Number | None
-    gap_to_place_above: Number | None
-    excluded_from_championship: bool | None
-    corrected_to_official_points: bool | None
-
-
-class Tally(StageFacts):
-    standings: list[Row]
-    entries: int
-    lead_margin: Number | None
-    gap_between_asked: Number | None
-    not_in_table: list[str] | None
-    nobody_ranked_at: int | None
-    caution: str | None
-    asked_ids: list[str] = Field(exclude=True)
-    charted: bool = Field(exclude=True)

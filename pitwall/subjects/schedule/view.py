@@ -1,0 +1,113 @@
+"""The lead and card of a weekend or a calendar."""
+
+from collections.abc import Sequence
+
+from pitwall.cards.reply import Button, Card, Cell, Column, Moment, Table, ToolCall
+from pitwall.cards.wording import Wording
+from pitwall.subjects.schedule.facts import Fixture, Slot, Timetable
+
+
+def lead(result: Timetable, focus: str | None, say: Wording) -> str:
+    weekend = result.weekend
+    if weekend is None:
+        return _calendar_lead(result, result.calendar or (), focus, say)
+    race = say.race(result.season, weekend.race)
+    wanted = "sprint" if focus == "sprint" and weekend.sprint_weekend else result.wanted
+    # The sprint's qualifying was called the shootout in 2023.
+    kinds = (wanted, "sprint_shootout") if wanted == "sprint_qualifying" else (wanted,)
+    slot = next((slot for slot in weekend.sessions if slot.session in kinds), None)
+    sentences = []
+    if focus == "race_week":
+        sentences.append(
+            say("schedule.race_week" if weekend.race_week else "schedule.no_race_week")
+        )
+    if focus == "sprint":
+        key = "schedule.sprint" if weekend.sprint_weekend else "schedule.no_sprint"
+        sentences.append(say(key, race=race))
+    if slot is None:
+        sentences.append(say("schedule.no_session", race=race, session=say(f"session.{wanted}")))
+        slot = weekend.sessions[-1]
+    state = {None: "coming", "over": "over"}.get(slot.state, "under_way")
+    sentences.append(
+        say(
+            f"schedule.{'race' if slot.session == 'race' else 'session'}_{state}",
+            session=say(f"session.{slot.session}"),
+            race=race,
+            city=weekend.city,
+            when=_when(slot, result, "long_date", say),
+        )
+    )
+    if slot.session == "race" and weekend.days_until_race:
+        sentences.append(say("schedule.days", count=weekend.days_until_race))
+    return " ".join(sentences)
+
+
+def card(result: Timetable, say: Wording) -> Card:
+    zone = {"timezone": result.zone}
+    if (weekend := result.weekend) is None:
+        columns = (
+            Column(say("column.round"), numeric=True),
+            Column(say("column.grand_prix")),
+            Column(say("column.date")),
+            Column(say("session.sprint"), optional=True),
+        )
+        rows = tuple(
+            (
+                str(fixture.round),
+                say.term("races", fixture.race).removesuffix(" Grand Prix"),
+                say.day(fixture.date, "short_date"),
+                "✓" if fixture.sprint else "",
+            )
+            for fixture in result.calendar or ()
+        )
+        coming = Button(say("button.next"), ToolCall("get_schedule", zone))
+        title = say("schedule.calendar", season=result.season)
+        return Card(title, Table(columns, rows), (), (coming,) if result.rounds_left else ())
+
+    def start(slot: Slot) -> Cell:
+        text = _when(slot, result, "short_date", say)
+        return Moment(slot.start, text) if slot.start and not result.zone else text
+
+    table = Table(
+        (Column(say("column.session")), Column(say("column.start"))),
+        tuple((say(f"session.{slot.session}"), start(slot)) for slot in weekend.sessions),
+    )
+    notes = [
+        say("schedule.venue", round=weekend.round, rounds=result.rounds, circuit=weekend.circuit)
+    ]
+    if others := [say.term("races", name) for name in weekend.other_races_there or ()]:
+        notes.append(say("race.others", season=result.season, others=others))
+    whole = Button(
+        say("button.calendar"), ToolCall("get_schedule", {"season": result.season, **zone})
+    )
+    return Card(say.race(result.season, weekend.race), table, tuple(notes), (whole,))
+
+
+def _when(slot: Slot, result: Timetable, style: str, say: Wording) -> str:
+    day = say.day(slot.date, style)
+    if slot.time is None:
+        return day
+    when = say(f"format.{style}_time", day=day, time=slot.time)
+    return when if result.zone and style == "short_date" else f"{when} {result.timezone}"
+
+
+def _calendar_lead(
+    result: Timetable, calendar: Sequence[Fixture], focus: str | None, say: Wording
+) -> str:
+    if focus == "sprint" or result.wanted == "sprint":
+        races = [say.term("races", fixture.race) for fixture in calendar if fixture.sprint]
+        key = "schedule.sprints" if races else "schedule.no_sprints"
+        return say(key, season=result.season, count=len(races), races=races)
+    left = say("schedule.left", count=result.rounds_left, season=result.season)
+    whole = say(
+        "schedule.season",
+        season=result.season,
+        rounds=result.rounds,
+        first=say.term("races", calendar[0].race),
+        first_day=calendar[0].date,
+        last=say.term("races", calendar[-1].race),
+        last_day=calendar[-1].date,
+    )
+    if focus == "left":
+        return f"{left} {whole}"
+    return f"{whole} {left}" if 0 < result.rounds_left < result.rounds else whole
