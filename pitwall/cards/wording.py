@@ -1,6 +1,5 @@
 """Everything that the bot says in its own words, from one catalogue for each language."""
 
-import tomllib
 from collections.abc import Iterable, Iterator, Mapping
 from datetime import date, datetime, tzinfo
 from functools import cache
@@ -8,9 +7,12 @@ from pathlib import Path
 from typing import Any
 
 from pitwall.f1.model import Race
+from pitwall.folders import read_toml, subject_files
 
 DEFAULT_LANGUAGE = "en"
 _CATALOGUES = Path(__file__).parent / "languages"
+_GRAMMAR = ("words", "marks")
+"""The tables of a subject's file that hold what is understood, not what is said."""
 
 
 @cache
@@ -95,9 +97,15 @@ def _wording(language: str) -> Wording:
 
 @cache
 def catalogue(language: str) -> dict[str, str]:
-    """Return a language's own phrases by their dotted keys."""
-    text = (_CATALOGUES / f"{language}.toml").read_text(encoding="utf-8")
-    return dict(_flatten(tomllib.loads(text)))
+    """Return a language's own phrases by their dotted keys: the shared ones and each subject's."""
+    phrases: dict[str, str] = {}
+    for path in (_CATALOGUES / f"{language}.toml", *subject_files(f"{language}.toml")):
+        tables = {name: part for name, part in read_toml(path).items() if name not in _GRAMMAR}
+        own = dict(_flatten(tables))
+        if taken := sorted(own.keys() & phrases.keys()):
+            raise ValueError(f"{path} words {', '.join(taken)} a second time")
+        phrases |= own
+    return phrases
 
 
 def _flatten(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:

@@ -28,7 +28,7 @@ class Vocabulary:
 
 @cache
 def vocabularies() -> tuple[Vocabulary, ...]:
-    return tuple(map(_load, sorted((Path(__file__).parent / "words").glob("*.toml"))))
+    return tuple(map(_load, sorted((Path(__file__).parents[1] / "subjects").glob("??.toml"))))
 
 
 @cache
