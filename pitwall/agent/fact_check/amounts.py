@@ -6,6 +6,7 @@ from pitwall.agent.fact_check.claims import Claim, Reading
 from pitwall.agent.fact_check.ranks import cued
 from pitwall.agent.fact_check.sentence import BREAKS, Sentence, Token, any_has, tags_of
 from pitwall.agent.fact_check.series import LABELS, UNITS, score_of, series_of, unit_of
+from pitwall.agent.fact_check.vocabulary import PARTICLES
 
 # "Won 6 times" and "won 14" count wins.
 _COUNTED_BY_VERB = {
@@ -74,7 +75,7 @@ def is_gap(token: Token, sentence: Sentence) -> bool:
     after = sentence.after(unit or token, "plain")
     if f"+{token.written}" in sentence.text or after.has("ahead", "behind", "gap"):
         return True
-    if after.word == "up":
+    if after.word in PARTICLES["after_a_gap"]:
         return True
     if after.has("of") and sentence.after(after, "article").has("gap"):
         return True  # "62 pontos de vantagem"
@@ -86,7 +87,7 @@ def is_gap(token: Token, sentence: Sentence) -> bool:
         return True
     if after.has("between") and sentence.after(after, "article").has("name", "pronoun", "top"):
         return True
-    if before.word == "en" and any_has(opening, "ahead"):
+    if before.word in PARTICLES["before_a_lead"] and any_has(opening, "ahead"):
         return True  # "aventaja a Norris en 62 puntos"
     if before.has("comma", "colon"):
         return sentence.before(before).has("gap")
@@ -125,7 +126,12 @@ def is_distance(token: Token, sentence: Sentence) -> bool:
     is_target = verb.has("max", "gain", "modal", "score") or verb.is_amount or verb.has(*UNITS)
     unit = unit_of(token, sentence)
     is_measure = unit is None or unit.has("points", "seconds", "laps")
-    return before.word == "a" and before.has("to") and is_measure and not is_target
+    return (
+        before.word in PARTICLES["before_a_gap"]
+        and before.has("to")
+        and is_measure
+        and not is_target
+    )
 
 
 def _labelled(token: Token, series: Sequence[Token], reading: Reading) -> Collection[str]:

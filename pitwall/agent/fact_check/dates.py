@@ -4,6 +4,7 @@ from pitwall.agent.fact_check.claims import Claim, Reading
 from pitwall.agent.fact_check.numerals import Numeral
 from pitwall.agent.fact_check.sentence import Sentence, Token
 from pitwall.agent.fact_check.series import series_of, unit_of
+from pitwall.agent.fact_check.vocabulary import PARTICLES
 
 _SESSIONS = ("sprint_qualifying", "sprint", "qualifying", "fp1", "fp2", "fp3", "practice", "race")
 
@@ -38,7 +39,8 @@ def _read(token: Token, sentence: Sentence) -> tuple[str, float] | None:
 
 def _session(token: Token, reading: Reading) -> str | None:
     sentence = reading.sentence
-    named = [w for w in sentence.tokens if w.has(*_SESSIONS) and "weekend" not in w.word]
+    weekend = {*PARTICLES["weekend"]}
+    named = [w for w in sentence.tokens if w.has(*_SESSIONS) and weekend.isdisjoint(w.word.split())]
     near = [word for word in named if word.clause == token.clause] or named
     # "Qualifying for the Dutch GP" is about qualifying, and "the Dutch GP" alone about the race.
     sessions = [word for word in near if not word.has("gp")] or near

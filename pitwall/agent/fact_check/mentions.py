@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from pitwall.agent.fact_check.cast import Party, is_team
 from pitwall.agent.fact_check.sentence import Sentence, Token, any_has
+from pitwall.agent.fact_check.vocabulary import PARTICLES
 
 RELATIONS = ("ahead", "behind", "followed")
 LINKS = ("of", "for", "to", "by", "with", "copula", "colon")
@@ -89,9 +90,10 @@ def _is_his(team: Token, sentence: Sentence) -> bool:
     """Notice "he drives for McLaren", "the McLaren driver" and "Team: McLaren"."""
     link = sentence.before(team, "article")
     is_driver = (
-        sentence.after(team).word in ("driver", "man") and sentence.before(team).word == "the"
+        sentence.after(team).word in PARTICLES["driver_after_team"]
+        and sentence.before(team).word in PARTICLES["the"]
     )
-    if is_driver or sentence.before(link).word == "piloto":
+    if is_driver or sentence.before(link).word in PARTICLES["driver_before_team"]:
         return True
     if link.has("copula", "colon"):
         label = sentence.before(link)

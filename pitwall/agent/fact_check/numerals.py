@@ -5,6 +5,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from pitwall.agent.fact_check.vocabulary import PARTICLES
+
 Form = Literal["cardinal", "ordinal", "decimal", "time", "clock", "year"]
 
 PATTERN = r"""
@@ -13,9 +15,9 @@ PATTERN = r"""
         (?P<seconds>\d\d)(?:[.,"s:](?P<fraction>\d{1,4})|(?(hours)|(?=s)))s?(?!\d))
   | (?P<clock>(?P<hour>\d{1,2})
         (?:(?::(?P<minute>\d\d))?\ ?(?P<half>[ap])\.?m\b|[:h](?P<past>\d\d)(?!\d)h?|\ ?hs?\b))
-  | (?P<ordinal>[p\#]\d{1,3}\b|\d{1,4}(?:\.?[ºª°]|(?:st|nd|rd|th|\.?er|[rdtmvn]?[oa])\b))
+  | (?P<ordinal>[p\#]\d{1,3}\b|\d{1,4}(?:\.?[ºª°]|(?:ENDINGS)\b))
   | (?P<plain>\d{1,9}(?:[.,]\d{1,9}){0,2})
-"""
+""".replace("ENDINGS", "|".join(PARTICLES["ordinal_endings"]))
 
 
 @dataclass(frozen=True)
@@ -62,7 +64,7 @@ def read_words(
     used = 1
     while True:
         skipped = used
-        while skipped < len(words) and words[skipped] in ("and", "a", "e", "y"):
+        while skipped < len(words) and words[skipped] in PARTICLES["and_in_a_number"]:
             skipped += 1
         if skipped == len(words) or words[skipped] not in known:
             break

@@ -1,11 +1,9 @@
 """Choose between the senses of a word by its neighbours."""
 
 from pitwall.agent.fact_check.sentence import BREAKS, Sentence, Token
+from pitwall.agent.fact_check.vocabulary import PARTICLES
 
-_MONTHS_THAT_ARE_WORDS = ("may", "mar", "march", "marco", "jan")
 _PLACINGS = ("poles", "front_row", "podiums", "points", "top", "ahead", "behind")
-_PARTICLES = ("off", "back", "down")
-_COMPARATIVES = {"mas": "ahead", "mais": "ahead", "menos": "behind"}
 _AFTER_AN_ARTICLE = ("points", "stops", "seconds", "places")
 _AFTER_ONE = (*_AFTER_AN_ARTICLE, "wins", "laps", "podiums", "poles", "titles", "races", "sprints")
 
@@ -15,24 +13,36 @@ def settle(sentence: Sentence) -> None:
         before, after = sentence.before(token), sentence.after(token)
         if token.has("seconds"):
             _second(token, before)
-        if token.word in ("one", "um", "uma", "un", "una"):
+        if token.word in PARTICLES["one"]:
             counts = _AFTER_AN_ARTICLE if token.has("article") else (*_AFTER_ONE, "for", "times")
-            is_figure = token.word == "one" and before.has("score", "number", "position", "laps")
+            is_figure = token.word in PARTICLES["one_but_no_article"] and before.has(
+                "score", "number", "position", "laps"
+            )
             if not (is_figure or after.has(*counts)) or (
                 after.has("seconds") and token.has("article")
             ):
                 token.number = None
-        if token.word == "se" and not (before.has("edge", *BREAKS) or after.has("name", "pronoun")):
+        if token.word in PARTICLES["reflexive"] and not (
+            before.has("edge", *BREAKS) or after.has("name", "pronoun")
+        ):
             token.tags.discard("if")  # the reflexive
         dated = sentence.before(token, "of").number or after.number or before.has("in")
-        if token.word in _MONTHS_THAT_ARE_WORDS and not (dated or token.who):
-            token.tags = {"modal"} if token.word == "may" else set()
-        if token.word == "por" and sentence.before(token, "points").is_amount and after.is_amount:
+        if token.word in PARTICLES["months_that_are_words"] and not (dated or token.who):
+            token.tags = {"modal"} if token.word in PARTICLES["modal_month"] else set()
+        if (
+            token.word in PARTICLES["against"]
+            and sentence.before(token, "points").is_amount
+            and after.is_amount
+        ):
             token.tags.add("versus")  # "393 puntos por 331"
         compared = sentence.before(before).word
-        if token.word == "que" and compared in _COMPARATIVES and before.tags:
-            token.tags = {_COMPARATIVES[compared]}  # "más puntos que"
-        if token.word == "your" and after.has("person", "top", "podiums", "poles"):
+        if (
+            token.word in PARTICLES["than"]
+            and compared in PARTICLES["comparatives"]
+            and before.tags
+        ):
+            token.tags = {PARTICLES["comparatives"][compared]}  # "más puntos que"
+        if token.word in PARTICLES["your"] and after.has("person", "top", "podiums", "poles"):
             token.tags = {"article"}  # "your winner" quotes nobody
         _verb(token, sentence)
         if token.has("place"):
@@ -41,7 +51,12 @@ def settle(sentence: Sentence) -> None:
 
 def _second(token: Token, before: Token) -> None:
     """Tell the unit from the ordinal, and from the s of "Norris's"."""
-    if before.is_amount and token.word != "s" and before.value != 1 and token.number:
+    if (
+        before.is_amount
+        and token.word not in PARTICLES["possessive"]
+        and before.value != 1
+        and token.number
+    ):
         before_is_a_gap = before.form != "cardinal"
         token.tags, token.number = ({"seconds"}, None) if before_is_a_gap else (set(), token.number)
     elif before.is_amount:
@@ -54,7 +69,7 @@ def _verb(token: Token, sentence: Sentence) -> None:
     before, following = sentence.before(token), sentence.after(token, "in", "from", "article")
     is_placed = following.form == "ordinal" or following.has(*_PLACINGS)
     is_measured = sentence.before(before, *_AFTER_AN_ARTICLE).is_amount
-    if token.word in _PARTICLES and before.is_unknown and not is_measured:
+    if token.word in PARTICLES["after_a_verb"] and before.is_unknown and not is_measured:
         token.tags.clear()  # "fended off", "fought back"
     elif token.has("hit") and sentence.after(token).has("name"):
         token.tags = {"topic:crashes"}

@@ -7,6 +7,7 @@ from pitwall.agent.fact_check.claims import Claim, Reading
 from pitwall.agent.fact_check.numerals import Numeral
 from pitwall.agent.fact_check.sentence import Sentence, Token, any_has
 from pitwall.agent.fact_check.series import score_of
+from pitwall.agent.fact_check.vocabulary import PARTICLES
 
 # Words that claim a fact of the same name.
 _PLAIN = ("unfinished", "retired", "disqualified", "did_not_start", "pit_lane_start", "lapped")
@@ -187,7 +188,7 @@ def _takes_a_title(token: Token, sentence: Sentence) -> bool:
             return not word.is_plural and not sentence.after(word).has("lead", "gap", "points")
         is_modifier = word.has("article", "own", "entrants", "championship", "streak")
         if not (
-            is_modifier or word.form in ("year", "ordinal") or word.word in ("f1", "formula 1")
+            is_modifier or word.form in ("year", "ordinal") or word.word in PARTICLES["the_sport"]
         ):
             return False
     return False

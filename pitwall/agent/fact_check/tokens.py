@@ -9,37 +9,24 @@ from pitwall.agent.fact_check import numerals
 from pitwall.agent.fact_check.cast import Cast
 from pitwall.agent.fact_check.senses import settle
 from pitwall.agent.fact_check.sentence import BREAKS, Sentence, Token
-from pitwall.agent.fact_check.vocabulary import Vocabulary, likeliest_language, vocabulary
+from pitwall.agent.fact_check.vocabulary import (
+    PARTICLES,
+    Vocabulary,
+    likeliest_language,
+    vocabulary,
+)
 from pitwall.f1.names.index import fold
 
 _LONGEST_PHRASE = 6
-_ADVERBS = ("ly", "mente")
+_ADVERBS = tuple(PARTICLES["adverb_endings"])
 _LEXEME = re.compile(
     rf"{numerals.PATTERN} | [^\W\d_][^\W_]* | (?P<mark>[,;:()?]|(?<=\d)-(?=\d))",
     re.VERBOSE | re.IGNORECASE,
 )
-_SENTENCE_END = re.compile(r"(?<!\b[A-Z]\.)(?<!\b[JS]r\.)(?<!\bvs\.)(?<=[.!?…])\s+|\n")
+_NOT_SHORT = "".join(rf"(?<!\b{short}\.)" for short in ("[A-Z]", *PARTICLES["abbreviations"]))
+_SENTENCE_END = re.compile(rf"{_NOT_SHORT}(?<=[.!?…])\s+|\n")
 _NUMBERED_LIST = re.compile(r"\b1[.)] .{1,60}[,;] 2[.)] ")
 _MARKS = {",": "comma", ";": "but", ":": "colon", "(": "open", ")": "close", "-": "dash", "?": "?"}
-# Without its accent, each of these is another common word.
-_ACCENTED = {"é": "foi", "él": "ellos", "sí": "ya", "sé": "tengo", "marcó": "anoto"}
-_REWRITES = [
-    (r"[’‘′]", "'"),
-    (r"(?<=\d) ?[–—-] ?(?=\d+(?![\d.,:]*\d*[.,:]\d))|[‑–](?=\w)", "-"),
-    (r"\s[-–—|·•/]+\s|—", ", "),
-    (r"\bwon't\b", "will not"),
-    (r"(?<=\d) ?\+ ?(?=\d\b(?![.,:]\d))", " plus "),
-    (r"½", ".5"),
-    (r"\b(an?|Alpine|McLaren|Ferrari|Mercedes|Bull) 1-2\b", r"\1 one-two"),
-    (r"(?m)^(\d\d?)[.)] ", r"P\1 "),
-    (r"\bR(\d\d?)\b", r"round \1"),
-    (r"\bL(\d\d?)\b", r"lap \1"),
-    (r"(?<=\d)x(?=\d)", "-"),
-    (r"\b(\d\d)(\d\d)-([2-9]\d|1[3-9])\b(?!-)", r"\1\2-\1\3"),
-    (r"\b(?:UTC|GMT) ?[+-]\d\d?\b", "UTC"),
-    (r"(\d+) (?:hours?|horas?),? (\d+)(?= min)", r"\1:\2"),
-    (r"(\d+) minut(?:e|o)s?,? (?:and |e |y )?(\d\d[.,]\d+)", r"\1:\2"),
-]
 _DATES = (
     r"\b(?P<year>\d{4})-(?P<month>0[1-9]|1[0-2])-(?P<day>\d\d)\b",
     r"\b(?P<day>\d\d?)/(?P<month>0[1-9]|1[0-2])(?:/(?P<year>\d{4}))?\b",
@@ -59,7 +46,7 @@ def _rewrite(text: str) -> str:
         text = re.sub(pattern, _date_in_words, text)
     if _NUMBERED_LIST.search(text):
         text = re.sub(r"(?<=[:,;] )(\d\d?)[.)] ", r"P\1 ", text)
-    for pattern, replacement in _REWRITES:
+    for pattern, replacement in PARTICLES["rewrites"]:
         text = re.sub(pattern, replacement, text)
     return text
 
@@ -102,7 +89,7 @@ def _lexemes(text: str) -> Iterator[Token]:
         if match["mark"]:
             yield Token(written, written, {_MARKS[written]})
         else:
-            word = _ACCENTED.get(written.lower()) or fold(written)
+            word = PARTICLES["accented"].get(written.lower()) or fold(written)
             yield Token(written, word, number=numerals.read_digits(match))
 
 

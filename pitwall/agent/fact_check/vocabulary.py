@@ -1,6 +1,5 @@
 """The words that the check knows, from the files in `words/`."""
 
-import tomllib
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -8,6 +7,9 @@ from functools import cache
 from itertools import product
 from pathlib import Path
 
+from pitwall.folders import read_toml
+
+PARTICLES = read_toml(Path(__file__).parent / "particles.toml")
 _FOLDER = Path(__file__).parent / "words"
 # Where each list of number words starts, and its step.
 _SERIES = {
@@ -56,7 +58,7 @@ def _words_in_phrases(language: str) -> frozenset[str]:
 
 @cache
 def _read(language: str) -> Vocabulary:
-    file = tomllib.loads((_FOLDER / f"{language}.toml").read_text(encoding="utf-8"))
+    file = read_toml(_FOLDER / f"{language}.toml")
     lists = file["tags"] | {f"topic:{name}": text for name, text in file["topics"].items()}
     for unit, text in file["calendar"].items():
         lists |= {f"{unit}:{n}": name for n, name in enumerate(text.split(","), start=1)}
