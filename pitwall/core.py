@@ -12,8 +12,8 @@ from pitwall.clock import Clock
 from pitwall.engineer import Engineer
 from pitwall.jolpica.allowance import Allowance
 from pitwall.settings import Settings
-from pitwall.subjects.registry import TOOLS
 from pitwall.tools.lookup import Lookup
+from pitwall.tools.registry import TOOLS
 from pitwall.tools.toolbox import Toolbox
 
 

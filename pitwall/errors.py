@@ -17,6 +17,13 @@ class PitWallError(Exception):
         self.key = key
         self.details = details
         self.choices: Mapping[str, Mapping[str, object]] = {}
+        self.instead: Mapping[str, object] = {}
+
+    def but(self, changes: Mapping[str, object], advice: str) -> Self:
+        """Add a call whose answer follows the error: the arguments to change, and why."""
+        self.instead = changes
+        self.args = (f"{self}; {advice}",)
+        return self
 
     def offering(self, choices: Mapping[str, Mapping[str, object]]) -> Self:
         """Add calls to try instead: for each button's label, the arguments to change."""

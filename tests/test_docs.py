@@ -1,6 +1,6 @@
 import re
 
-from pitwall.subjects.registry import TOOLS
+from pitwall.tools.registry import TOOLS
 from tests.support.shared import ROOT
 from tests.support.tools import thread
 

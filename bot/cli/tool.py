@@ -10,7 +10,7 @@ from bot.platforms.terminal.render import one_line
 from pitwall.cards.reply import ToolCall
 from pitwall.errors import BadArguments
 from pitwall.settings import Settings
-from pitwall.subjects.registry import TOOLS
+from pitwall.tools.registry import TOOLS
 from pitwall.tools.toolbox import ToolRun, declaration
 
 

@@ -23,7 +23,7 @@ def build_agent(
 ) -> LlmAgent:
     # Callable, because ADK reads braces in a plain instruction as state keys.
     def instruct(context: ReadonlyContext) -> str:
-        return instruction(clock.now(), ledger_of(context).question)
+        return instruction(clock.now(), ledger_of(context).question, toolbox.lacking)
 
     callbacks = ModelCallbacks(settings, model, Reviewer(toolbox, lookup, clock))
     declarations = toolbox.declarations()

@@ -23,7 +23,6 @@ MOVED: dict[str, str] = {
     "pitwall.tools.records": "pitwall.subjects.records.tool",
     "pitwall.tools.records_facts": "pitwall.subjects.records.facts",
     "pitwall.tools.records_view": "pitwall.subjects.records.view",
-    "pitwall.tools.registry": "pitwall.subjects.registry",
     "pitwall.tools.results": "pitwall.subjects.results.tool",
     "pitwall.tools.results_facts": "pitwall.subjects.results.facts",
     "pitwall.tools.results_view": "pitwall.subjects.results.view",

@@ -38,6 +38,8 @@ class Stage:
     """A later Grand Prix that has been run and is not counted."""
     looks_back: bool = False
     """An earlier round was asked for, and later ones have been run."""
+    named: bool = False
+    """A round or a race was asked for."""
 
     @property
     def races_left(self) -> list[Race]:
@@ -63,15 +65,15 @@ async def find_stage(
     if after_round or race:
         held = (await lookup.race(season, after_round, race)).race
         stage = await stage_after(data, await lookup.calendar(held.season), held, championship)
-        return replace(stage, looks_back=any(later.end <= now for later in stage.races_left))
+        looks_back = any(later.end <= now for later in stage.races_left)
+        return replace(stage, looks_back=looks_back, named=True)
 
     latest = await data.latest_standings(season, championship)
     if latest is None:
         if calendar[0].end <= now:
             raise NotPublished(calendar[0], "standings")
         raise NotRunYet(
-            f"the {season} season has not started; its first race is on {calendar[0].day}; "
-            f"offer the {season - 1} standings",
+            f"the {season} season has not started; its first race is on {calendar[0].day}",
             "error.not_started",
             season=season,
             day=calendar[0].day,

@@ -1,19 +1,22 @@
 """What every result about one race starts with."""
 
 import datetime
-from typing import Any
+from typing import Annotated, Any
 
 from pitwall.cards.wording import Wording
+from pitwall.f1.model import SessionKind
+from pitwall.tools.fields import Kind
 from pitwall.tools.lookup import RaceChoice
 from pitwall.tools.tool import ToolResult
+from pitwall.tools.topic import Scale, Topic
 
 
 class RaceFacts(ToolResult):
-    season: int
-    round: int
-    race: str
+    season: Annotated[int, Kind.YEAR]
+    round: Annotated[int, Kind.ROUND]
+    race: Annotated[str, Kind.PLACE]
     date: datetime.date
-    other_races_there: list[str] | None = None
+    other_races_there: Annotated[list[str] | None, Kind.PLACE] = None
 
     @staticmethod
     def header(choice: RaceChoice) -> dict[str, Any]:
@@ -31,6 +34,13 @@ class RaceFacts(ToolResult):
     def race_args(self) -> dict[str, Any]:
         """The arguments that name this race in a button."""
         return {"season": self.season, "round": self.round}
+
+    def topic(self, focus: str | None) -> Topic:
+        return self.race_topic()
+
+    def race_topic(self, session: SessionKind = "race", **known: Any) -> Topic:
+        where = {"season": self.season, "race": self.race, "round": self.round}
+        return Topic(scale=Scale.RACE, session=session, **where | known)
 
     def title(self, say: Wording) -> str:
         return say.race(self.season, self.race)

@@ -1,27 +1,36 @@
-"""Every tool. The agent, slash commands, buttons and help are all built from this list."""
+"""Every subject's tools. The agent, slash commands, buttons and help are all built from these."""
 
+from collections.abc import Iterable
+from functools import cache
 from typing import Any
 
-from pitwall.subjects.head_to_head.tool import HeadToHead
-from pitwall.subjects.pace.tool import LapTimes
-from pitwall.subjects.qualifying.tool import Qualifying
-from pitwall.subjects.records.tool import Records
-from pitwall.subjects.results.tool import RaceResults
-from pitwall.subjects.schedule.tool import Schedule
-from pitwall.subjects.standings.tool import ConstructorStandings, DriverStandings
-from pitwall.subjects.stops.tool import PitStops
-from pitwall.subjects.title.tool import TitleOutlook
+from pitwall.folders import subject_modules
+from pitwall.tools.arguments import result_type
+from pitwall.tools.coverage import lacking
+from pitwall.tools.fields import FieldMeaning, meanings_of
 from pitwall.tools.tool import Tool
 
-TOOLS: tuple[type[Tool[Any]], ...] = (
-    RaceResults,
-    Qualifying,
-    DriverStandings,
-    ConstructorStandings,
-    LapTimes,
-    PitStops,
-    Schedule,
-    Records,
-    HeadToHead,
-    TitleOutlook,
+TOOLS: tuple[type[Tool[Any]], ...] = tuple(
+    tool for module in subject_modules("tool") for tool in module.TOOLS
 )
+LACKING = lacking(topic for tool in TOOLS for topic in tool.covers)
+
+
+@cache
+def field_meanings() -> dict[str, FieldMeaning]:
+    """Return what each path means in any tool's result."""
+    return declared_meanings(TOOLS)
+
+
+def declared_meanings(tools: Iterable[type[Tool[Any]]]) -> dict[str, FieldMeaning]:
+    """A model sees only a field's name, so one path must be of one kind in every result."""
+    meanings: dict[str, FieldMeaning] = {}
+    for tool in tools:
+        for path, meaning in meanings_of(result_type(tool)):
+            if meaning is None:
+                raise TypeError(f"{tool.name}: annotate {path} with its Kind")
+            if meanings.setdefault(path, meaning).kind != meaning.kind:
+                raise TypeError(
+                    f"{tool.name}: elsewhere {path} is {meanings[path].kind}; rename it"
+                )
+    return meanings

@@ -1,5 +1,6 @@
 """What every result about a championship starts with."""
 
+from collections.abc import Sequence
 from typing import Annotated, Any
 
 from pydantic import Field
@@ -7,26 +8,30 @@ from pydantic import Field
 from pitwall.cards.wording import Wording
 from pitwall.f1.model import Championship
 from pitwall.tools.championship import Stage
-from pitwall.tools.tool import Name, ToolResult
+from pitwall.tools.fields import Kind
+from pitwall.tools.tool import Name, Naming, ToolResult
+from pitwall.tools.topic import Scale, Topic
+from pitwall.tools.who import Who
 
 AfterRound = Annotated[
     int | None, Field(ge=1, le=40, description="Only if the user gave a round number")
 ]
 AfterRace = Annotated[
-    Name | None, Field(description="Instead of after_round, if the user named a race")
+    Name | None, Field(description="Instead of after_round, if the user named a race"), Naming.RACE
 ]
 
 
 class StageFacts(ToolResult):
-    season: int
-    championship: Championship
-    after_round: int
-    after_race: str
-    rounds: int
+    season: Annotated[int, Kind.YEAR]
+    championship: Annotated[Championship, Kind.LABEL]
+    after_round: Annotated[int, Kind.ROUND]
+    after_race: Annotated[str, Kind.PLACE]
+    rounds: Annotated[int, Kind.SEASON_LENGTH]
     season_over: bool
-    includes_sprint_of: str | None
-    run_but_not_published: str | None
+    includes_sprint_of: Annotated[str | None, Kind.PLACE]
+    run_but_not_published: Annotated[str | None, Kind.PLACE]
     past: bool = Field(exclude=True)
+    staged: bool = Field(default=False, exclude=True)
 
     @staticmethod
     def header(stage: Stage) -> dict[str, Any]:
@@ -40,6 +45,7 @@ class StageFacts(ToolResult):
             "includes_sprint_of": stage.sprint_of and stage.sprint_of.name,
             "run_but_not_published": stage.unpublished and stage.unpublished.name,
             "past": stage.looks_back,
+            "staged": stage.named,
             "rests_on": (stage.sprint_of or stage.race).key,
         }
 
@@ -48,6 +54,17 @@ class StageFacts(ToolResult):
         """The arguments that name this moment in a button."""
         at_round = None if self.includes_sprint_of else self.after_round
         return {"season": self.season, "after_round": at_round}
+
+    def table_topic(self, asked: Sequence[Who], **known: Any) -> Topic:
+        return Topic(
+            scale=Scale.TABLE,
+            season=self.season,
+            race=self.after_race if self.staged else None,
+            championship=self.championship,
+            drivers=tuple(who.driver for who in asked if who.driver),
+            teams=tuple(who.name for who in asked if not who.driver),
+            **known,
+        )
 
     @property
     def tense(self) -> str:

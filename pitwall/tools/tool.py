@@ -1,6 +1,10 @@
 """What every tool is made of."""
 
+import re
 from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from contextlib import suppress
+from enum import StrEnum, auto
 from typing import Annotated, Any, ClassVar, Generic, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
@@ -10,14 +14,33 @@ from pitwall.cards.charts.painter import Drawing
 from pitwall.cards.reply import Card
 from pitwall.cards.wording import Wording
 from pitwall.clock import Clock
+from pitwall.errors import NotRunYet, PitWallError
 from pitwall.f1.model import FIRST_SEASON, RaceKey
+from pitwall.tools.coverage import DataTopic
 from pitwall.tools.lookup import Lookup
+from pitwall.tools.topic import Scale, Topic
+
+
+class Naming(StrEnum):
+    """What an argument takes the names of, for autocomplete. It goes in the annotation."""
+
+    RACE = auto()
+    CIRCUIT = auto()
+    DRIVER = auto()
+    TEAM = auto()
+    CONTENDER = auto()
+    """A driver or a team."""
+    TIMEZONE = auto()
 
 
 def _split_commas(value: object) -> object:
     if isinstance(value, str):
         return [item.strip() for item in value.split(",") if item.strip()]
-    return value
+    return [value] if isinstance(value, int | float) else value
+
+
+def _read_position(value: object) -> object:
+    return re.sub(r"(?i)^\s*p(?=\d)", "", value) if isinstance(value, str) else value
 
 
 COMMA_LIST = BeforeValidator(_split_commas)
@@ -32,13 +55,22 @@ Round = Annotated[
     int | None, Field(ge=1, le=40, description="Instead of race, if the user gave a round number")
 ]
 RaceName = Annotated[
-    Name | None, Field(description="Grand Prix, country, city, circuit, 'last' or 'next'")
+    Name | None,
+    Field(description="Grand Prix, country, city, circuit, 'last' or 'next'"),
+    Naming.RACE,
 ]
 Drivers = Annotated[
-    list[Name] | None, COMMA_LIST, Field(max_length=6, description="Only those the user named")
+    list[Name] | None,
+    COMMA_LIST,
+    Field(max_length=6, description="Only those the user named"),
+    Naming.DRIVER,
 ]
 # Models send 0 for "none".
-Position = Annotated[int | None, Field(ge=0, le=60, description="Only if one was asked about")]
+Position = Annotated[
+    int | None,
+    Field(ge=0, le=60, description="Only if one was asked about"),
+    BeforeValidator(_read_position),
+]
 Limit = Annotated[int, Field(ge=1, le=200, description="Rows; default 10")]
 WantsChart = Annotated[bool, Field(description="Attach a chart")]
 Number = int | float
@@ -60,6 +92,10 @@ class ToolResult(Facts):
     def to_json(self) -> dict[str, Any]:
         return self.model_dump(mode="json", exclude_none=True)
 
+    def topic(self, focus: str | None) -> Topic:
+        """Say what this is about, for follow-ups. `focus` is what its lead gave first."""
+        return Topic()
+
 
 R = TypeVar("R", bound=ToolResult)
 
@@ -73,6 +109,10 @@ class Tool(ABC, Generic[R]):
     name: ClassVar[str]
     command: ClassVar[str]
     """Its slash subcommand, described in the catalogues under `command.COMMAND`."""
+    scale: ClassVar[Scale] = Scale.CAREER
+    covers: ClassVar[tuple[DataTopic, ...]] = ()
+    mistaken_for: ClassVar[tuple[DataTopic, ...]] = ()
+    """What people expect in its result. While no tool covers that, the result says so."""
 
     def __init__(self, data: RaceData, lookup: Lookup, clock: Clock) -> None:
         self.data = data
@@ -89,3 +129,27 @@ class Tool(ABC, Generic[R]):
     async def drawing(self, result: R, say: Wording) -> Drawing | None:
         """Describe the chart for the card, if it has one."""
         return None
+
+    async def complete(self, args: Mapping[str, Any], timezone: str | None) -> dict[str, Any]:
+        """Fill in what a plain question or a command leaves out. `args` are not validated."""
+        if self.scale in (Scale.RACE, Scale.TABLE) and not args.get("season"):
+            return {**args, "season": self.clock.now().year}
+        return {**args}
+
+    async def instead(self, args: Mapping[str, Any], error: NotRunYet) -> NotRunYet:
+        """Return the error to raise, with `but` if there is something to show meanwhile."""
+        return error
+
+    async def asked(self, args: Mapping[str, Any]) -> Topic:
+        """Say what a call with no result was about. `args` are the valid ones only."""
+        season, drivers = args.get("season"), []
+        for name in args.get("drivers") or filter(None, [args.get("driver")]):
+            with suppress(PitWallError):
+                drivers.append((await self.lookup.driver(name, season)).name)
+        return Topic(
+            scale=self.scale,
+            season=season,
+            drivers=tuple(drivers),
+            position=args.get("position") or None,
+            answered=False,
+        )

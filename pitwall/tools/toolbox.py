@@ -1,22 +1,23 @@
 """Declare, validate, run and present the tools, for the agent, commands and buttons alike."""
 
-import inspect
 import logging
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cache
-from typing import Any, get_type_hints
-
-from pydantic import BaseModel, ConfigDict, ValidationError, create_model
+from typing import Any
 
 from pitwall.archive.race_data import Freshness, RaceData
 from pitwall.cards.charts.painter import Painter
 from pitwall.cards.reply import Button, Card, Reply, ToolCall
 from pitwall.cards.wording import Wording
-from pitwall.errors import BadArguments, NotPublished, PitWallError
+from pitwall.errors import BadArguments, NotPublished, NotRunYet, PitWallError
+from pitwall.tools.arguments import declaration, namings, usable, validate
+from pitwall.tools.coverage import DataTopic, lacking
 from pitwall.tools.tool import Tool, ToolResult
+from pitwall.tools.topic import Topic
 
 log = logging.getLogger(__name__)
+
+__all__ = ["MAX_CARDS", "ToolRun", "Toolbox", "declaration", "expected_error"]
 
 MAX_CARDS = 4
 
@@ -45,6 +46,8 @@ def expected_error(error: BaseException) -> PitWallError | None:
 
 class Toolbox:
     def __init__(self, tools: Sequence[Tool[Any]], data: RaceData, painter: Painter) -> None:
+        self.tools = tuple(tools)
+        self.lacking = lacking(topic for tool in tools for topic in tool.covers)
         self._tools = {tool.name: tool for tool in tools}
         self._data = data
         self._painter = painter
@@ -57,13 +60,24 @@ class Toolbox:
         """Return the declarations by slash subcommand."""
         return {tool.command: declaration(type(tool)) for tool in self._tools.values()}
 
+    def naming(self, argument: str) -> str:
+        """Return what an argument takes the names of, as `Lookup.suggest` knows it."""
+        declared = (namings(type(tool)).get(argument) for tool in self.tools)
+        return next(filter(None, declared), argument)
+
     async def run(self, call: ToolCall) -> ToolRun:
         """Validate and run a call. Expected errors are raised like any other."""
         tool = self._tools.get(call.name)
         if tool is None:
             raise BadArguments(f"no tool {call.name[:80]!r}; use one of {', '.join(self._tools)}")
-        result: ToolResult = await getattr(tool, tool.name)(**_validate(type(tool), call.args))
+        args = validate(type(tool), call.args)
+        try:
+            result: ToolResult = await getattr(tool, tool.name)(**args)
+        except NotRunYet as error:
+            raise await tool.instead(args, error) from None
         json = result.to_json()
+        if missed := self._missed(tool):
+            json["data_lacks"] = ", ".join(missed)
         freshness = await self._data.freshness()
         if freshness.invented:
             json["data_note"] = "an invented season, not real races"
@@ -79,6 +93,20 @@ class Toolbox:
             if expected := expected_error(error):
                 return ToolRun.failed(call, expected)
             raise
+
+    async def topic(self, runs: Sequence[ToolRun]) -> Topic:
+        """Return what a turn of these calls was about."""
+        return Topic.shared_by([await self.topic_of(run.call, run.outcome) for run in runs])
+
+    async def topic_of(self, call: ToolCall, outcome: ToolResult | PitWallError | None) -> Topic:
+        if (tool := self._tools.get(call.name)) is None:
+            return Topic(answered=False)
+        args, all_valid = usable(type(tool), call.args)
+        topic = (
+            outcome.topic(call.focus) if isinstance(outcome, ToolResult) else await tool.asked(args)
+        )
+        # Asked again without its bad argument, the call would answer another question.
+        return topic.model_copy(update={"call": replace(call, args=args) if all_valid else None})
 
     async def present(
         self, runs: Sequence[ToolRun], say: Wording, lead: str | None = None
@@ -121,7 +149,11 @@ class Toolbox:
             chart = None
         kind = "invented" if fresh.invented else "stale" if fresh.unreachable else "jolpica"
         source = say(f"source.{kind}", subject=card.title, day=fresh.as_of or "–")
-        return replace(card, chart=chart, source=source)
+        notes = (*card.notes, *(say(f"lacking.{topic.key}") for topic in self._missed(tool)))
+        return replace(card, chart=chart, notes=notes, source=source)
+
+    def _missed(self, tool: Tool[Any]) -> list[DataTopic]:
+        return [topic for topic in tool.mistaken_for if topic in self.lacking]
 
 
 def _choices(run: ToolRun, say: Wording) -> tuple[Button, ...]:
@@ -130,56 +162,3 @@ def _choices(run: ToolRun, say: Wording) -> tuple[Button, ...]:
         Button(say.term("races", label), replace(run.call, args={**run.call.args, **changes}))
         for label, changes in [*run.outcome.choices.items()][:3]
     )
-
-
-def _validate(tool: type[Tool[Any]], args: Mapping[str, Any]) -> dict[str, Any]:
-    # Models send null or "" for an argument that they mean to leave out.
-    given = {name: value for name, value in args.items() if value not in (None, "")}
-    try:
-        return dict(_arguments(tool).model_validate(given))
-    except ValidationError as error:
-        known = ", ".join(_arguments(tool).model_fields)
-        problems = [
-            f"{str(problem['loc'][0])[:80]}: "
-            + (f"unknown; use {known}" if problem["type"] == "extra_forbidden" else problem["msg"])
-            for problem in error.errors()[:5]
-        ]
-        raise BadArguments("; ".join(problems)) from None
-
-
-@cache
-def _arguments(tool: type[Tool[Any]]) -> type[BaseModel]:
-    method = getattr(tool, tool.name)
-    hints = get_type_hints(method, include_extras=True)
-    fields: dict[str, Any] = {
-        name: (hints[name], ... if parameter.default is parameter.empty else parameter.default)
-        for name, parameter in inspect.signature(method).parameters.items()
-        if name != "self"
-    }
-    config = ConfigDict(extra="forbid", coerce_numbers_to_str=True, str_strip_whitespace=True)
-    return create_model(tool.name, __config__=config, **fields)
-
-
-@cache
-def declaration(tool: type[Tool[Any]]) -> dict[str, Any]:
-    """Return all that a model is told about a tool."""
-    return {
-        "name": tool.name,
-        "description": " ".join(getattr(tool, tool.name).__doc__.split()),
-        "parameters": _trim(_arguments(tool).model_json_schema()),
-    }
-
-
-def _trim(schema: dict[str, Any]) -> dict[str, Any]:
-    """Keep what helps a model choose arguments: every character is paid for on every call."""
-    options = [option for option in schema.get("anyOf", ()) if option.get("type") != "null"]
-    if options:
-        schema = options[0] | schema
-    kept: dict[str, Any] = {
-        key: schema[key] for key in ("type", "description", "enum", "required") if key in schema
-    }
-    if "items" in schema:
-        kept["items"] = _trim(schema["items"])
-    if "properties" in schema:
-        kept["properties"] = {name: _trim(part) for name, part in schema["properties"].items()}
-    return kept

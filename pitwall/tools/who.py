@@ -1,17 +1,18 @@
 """A driver or a team, named the same way in every result."""
 
-from typing import Any
+from typing import Annotated, Any
 
 from pitwall.f1.model import Driver, Team
 from pitwall.f1.names.entrants import team_name
+from pitwall.tools.fields import Kind
 from pitwall.tools.tool import Facts
 
 
 class Who(Facts):
-    driver_id: str | None = None
-    driver: str | None = None
-    team_id: str | None = None
-    team: str | None = None
+    driver_id: Annotated[str | None, Kind.ID] = None
+    driver: Annotated[str | None, Kind.DRIVER] = None
+    team_id: Annotated[str | None, Kind.ID] = None
+    team: Annotated[str | None, Kind.TEAM] = None
 
     @staticmethod
     def fields(who: Driver | Team) -> dict[str, Any]:

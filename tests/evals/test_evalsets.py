@@ -6,7 +6,7 @@ from google.adk.runners import InMemoryRunner
 from evals import sets
 from evals.questions import judge, run
 from pitwall.settings import Settings
-from pitwall.subjects.registry import TOOLS
+from pitwall.tools.registry import TOOLS
 from tests.support.gemini import GeminiServer, call, say
 
 

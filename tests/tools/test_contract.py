@@ -11,7 +11,7 @@ from pitwall.archive.invented import INVENTED_NOW
 from pitwall.cards.reply import ToolCall
 from pitwall.cards.wording import languages, wording
 from pitwall.errors import BadArguments
-from pitwall.subjects.registry import TOOLS
+from pitwall.tools.registry import TOOLS
 from pitwall.tools.toolbox import declaration, expected_error
 from pitwall.turns import Question
 from tests.support.tools import reply, result

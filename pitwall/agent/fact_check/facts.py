@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 
 from pitwall.agent.fact_check import numerals
 from pitwall.agent.fact_check.cast import Cast, Party, is_team
-from pitwall.agent.fact_check.fields import honour_of, kind_of, subjects_of
+from pitwall.agent.fact_check.fields import honour_of, kind_of, meaning_of, subjects_of
+from pitwall.tools.fields import Kind, Owner
 
 _FEATS = {"wins": "win", "podiums": "podium", "poles": "pole", "titles": "champion"}
 _FEATS |= {"fastest_laps": "fastest_lap", "retirements": "retired"}
@@ -60,7 +61,7 @@ class _Walk:
                 about=here.about | subjects_of(path), column=(here.column[0], path)
             )
             for item in value if isinstance(value, list) else [value]:
-                yield from self._honours(key, item, field)
+                yield from self._honours(item, field)
                 if isinstance(item, Mapping):
                     yield from self.enter(item, field)
                 else:
@@ -68,14 +69,19 @@ class _Walk:
         yield from self._implied(fields, here)
 
     def _situate(self, fields: Mapping[str, Any], here: Fact) -> Fact:
-        driver, team = fields.get("driver"), fields.get("team") or fields.get("for_team")
-        if isinstance(team, str):
+        named = {
+            meaning_of(f"{here.column[1]}.{key}".lstrip(".")).kind: value
+            for key, value in fields.items()
+            if isinstance(value, str)
+        }
+        driver, team = named.get(Kind.DRIVER), named.get(Kind.TEAM)
+        if team:
             here = here._replace(team=self._cast.add("team", team))
-        if isinstance(driver, str):
+        if driver:
             here = here._replace(owners=self._cast.add("driver", driver))
         elif isinstance(fields.get("team"), str) and not here.owners:
             here = here._replace(owners=here.team)
-        if isinstance(rival := fields.get("rival"), str):
+        if rival := named.get(Kind.RIVAL):
             party = self._cast.add("team" if is_team(here.owners) else "driver", rival)
             here = here._replace(owners=here.owners | party)
         if isinstance(season := fields.get("season"), int):
@@ -88,44 +94,40 @@ class _Walk:
             )
         return here
 
-    def _honours(self, key: str, item: Any, field: Fact) -> Iterator[Fact]:
-        honour = honour_of(key)
+    def _honours(self, item: Any, field: Fact) -> Iterator[Fact]:
+        honour = honour_of(field.column[1])
         if honour and isinstance(item, Mapping) and ("driver" in item or "team" in item):
             yield self._situate(item, field)._replace(kind=honour)
-        elif honour and isinstance(item, str) and key.endswith("_id"):
+        elif honour and isinstance(item, str):
             yield field._replace(kind=honour, owners=self._cast.with_id(item))
 
     def _read(self, key: str, value: Any, field: Fact) -> Iterator[Fact]:
+        kind = meaning_of(field.column[1]).kind
         if isinstance(value, bool):
             yield field._replace(kind=_FLAGS.get(key, key), value=value)
         elif isinstance(value, int | float):
             yield self._figure(value, field)
-        elif not isinstance(value, str) or key.endswith("_id"):
+        elif not isinstance(value, str) or kind is Kind.ID:
             return
         elif key == "earlier_teams":
             yield field._replace(kind="team", team=self._cast.add("team", value))
         elif re.fullmatch(r"\d{4}-\d\d-\d\d", value):
             yield from date_facts(date.fromisoformat(value), field)
         elif (match := _FIGURE.fullmatch(value)) and (numeral := numerals.read_digits(match)):
-            figure = self._figure(numeral.values[0], field, written=True)
+            figure = self._figure(numeral.values[0], field)
             yield figure._replace(kind="clock") if numeral.form == "clock" else figure
-        elif key in ("status", "outcome", "finish"):
+        elif kind in (Kind.STATUS, Kind.POSITION):
             yield field._replace(kind="status", value=value.replace("_", " "))
-        elif key not in ("driver", "team", "for_team", "rival", "stat", "mode", "session"):
-            is_place = re.search(r"race|^at$|circuit|city|country|sprint_of|published", key)
-            yield field._replace(kind="race" if is_place else "note", value=value)
+        elif kind not in (Kind.DRIVER, Kind.TEAM, Kind.RIVAL, Kind.LABEL):
+            yield field._replace(kind="race" if kind is Kind.PLACE else "note", value=value)
 
-    def _figure(self, value: float, field: Fact, written: bool = False) -> Fact:
+    def _figure(self, value: float, field: Fact) -> Fact:
         path = field.column[1]
         kind = kind_of(path)
-        if kind == "gap":
-            kind = "time_gap" if written else "points_gap"
-        if kind == "places":
+        if kind is Kind.PLACES:
             field = field._replace(about=field.about | {"gain" if value >= 0 else "lose"})
-        if path.endswith("all_together"):
-            field = field._replace(owners=field.team)
-        if path == "team_points":
-            field = field._replace(owners=self._teams_on(value))
+        if meaning_of(path).owner is Owner.TEAM:
+            field = field._replace(owners=field.team or self._teams_on(value))
         return field._replace(kind=kind or self._stat or "count", value=abs(value))
 
     def _teams_on(self, points: float) -> Party:

@@ -1,45 +1,58 @@
 """The result of `get_head_to_head`."""
 
+from typing import Annotated
+
 from pydantic import Field
 
+from pitwall.tools.fields import About, Kind
 from pitwall.tools.tool import Facts, Number, ToolResult
+from pitwall.tools.topic import Scale, Topic
 
 
 class Score(Facts):
-    driver_id: str
-    driver: str
-    ahead_in_qualifying: int
-    ahead_when_both_classified: int
-    ahead_counting_retirements: int
-    points: Number
-    wins: int
-    podiums: int
-    retirements: int
+    driver_id: Annotated[str, Kind.ID]
+    driver: Annotated[str, Kind.DRIVER]
+    ahead_in_qualifying: Annotated[int, Kind.DUEL, About.QUALIFYING]
+    ahead_when_both_classified: Annotated[int, Kind.DUEL, About.RACE]
+    ahead_counting_retirements: Annotated[int, Kind.DUEL, About.RACE]
+    points: Annotated[Number, Kind.POINTS]
+    wins: Annotated[int, Kind.WINS]
+    podiums: Annotated[int, Kind.PODIUMS]
+    retirements: Annotated[int, Kind.RETIREMENTS]
 
 
 class Teammate(Facts):
-    driver: str
-    points: Number
+    driver: Annotated[str, Kind.DRIVER]
+    points: Annotated[Number, Kind.POINTS]
 
 
 class Year(Facts):
-    season: int
-    points: Number
+    season: Annotated[int, Kind.YEAR]
+    points: Annotated[Number, Kind.POINTS]
     teammate: Teammate
 
 
 class Versus(ToolResult):
-    driver: str | None = None
-    from_season: int
-    to_season: int
+    driver: Annotated[str | None, Kind.DRIVER] = None
+    from_season: Annotated[int, Kind.YEAR]
+    to_season: Annotated[int, Kind.YEAR]
     as_teammates: bool
-    races_together: int | None = None
-    races_both_classified: int | None = None
-    points_gap: Number | None = None
+    races_together: Annotated[int | None, Kind.RACES] = None
+    races_both_classified: Annotated[int | None, Kind.RACES, About.RACE] = None
+    points_gap: Annotated[Number | None, Kind.POINTS_GAP] = None
     drivers: list[Score] | None = None
     seasons: list[Year] | None = None
-    outscored_teammate_in: list[int] | None = None
-    times_outscored_teammate: int | None = None
-    seasons_compared: int | None = None
-    rule: str
+    outscored_teammate_in: Annotated[list[int] | None, Kind.YEAR] = None
+    times_outscored_teammate: Annotated[int | None, Kind.COUNT] = None
+    seasons_compared: Annotated[int | None, Kind.YEARS] = None
+    rule: Annotated[str, Kind.NOTE]
     by_grid: bool = Field(default=False, exclude=True)
+
+    def topic(self, focus: str | None) -> Topic:
+        named = [self.driver, *(score.driver for score in self.drivers or ())]
+        return Topic(
+            scale=Scale.CAREER,
+            season=self.from_season if self.from_season == self.to_season else None,
+            drivers=tuple(filter(None, named)),
+            statistic=Kind.DUEL,
+        )

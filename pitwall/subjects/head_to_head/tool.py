@@ -15,17 +15,22 @@ from pitwall.f1.model import Driver, History, Race
 from pitwall.f1.points import tidy
 from pitwall.subjects.head_to_head import view
 from pitwall.subjects.head_to_head.facts import Score, Teammate, Versus, Year
-from pitwall.tools.tool import COMMA_LIST, AnySeason, Name, Tool
+from pitwall.tools.coverage import DataTopic
+from pitwall.tools.tool import COMMA_LIST, AnySeason, Name, Naming, Tool
 
 
 class HeadToHead(Tool[Versus]):
     name = "get_head_to_head"
     command = "h2h"
+    covers = (DataTopic.HEAD_TO_HEADS,)
 
     async def get_head_to_head(
         self,
         drivers: Annotated[
-            list[Name], COMMA_LIST, Field(min_length=1, max_length=2, description="One or two")
+            list[Name],
+            COMMA_LIST,
+            Field(min_length=1, max_length=2, description="One or two"),
+            Naming.DRIVER,
         ],
         season: AnySeason = None,
         teammates: Annotated[bool, Field(description="Only races as teammates")] = False,
@@ -131,3 +136,6 @@ def _against_teammates(history: History, races: Sequence[Race], driver: Driver) 
 
 def _no_teammate(driver: Driver) -> NoReturn:
     raise NotHeld(f"{driver.name} had no teammate then", "error.no_teammate", who=driver.name)
+
+
+TOOLS = (HeadToHead,)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations
-from typing import Any
+from typing import Annotated, Any
 
 from pydantic import Field
 
@@ -11,49 +11,54 @@ from pitwall.f1.model import Driver
 from pitwall.f1.pace.stints import ENOUGH_LAPS, Pace, Stint, barely_overlap, quickest
 from pitwall.f1.pace.timing import Run, Timing
 from pitwall.f1.times import format_time
+from pitwall.tools.fields import About, Honour, Kind
 from pitwall.tools.race_facts import RaceFacts
 from pitwall.tools.remarks import Note, Remark, lap_ranges, remark, seconds, short_name
 from pitwall.tools.tool import Facts
+from pitwall.tools.topic import Topic
 
 
 class StintPace(Facts):
-    driver_id: str
-    driver: str
+    driver_id: Annotated[str, Kind.ID]
+    driver: Annotated[str, Kind.DRIVER]
     short_name: str = Field(exclude=True)
-    stint: int | None
-    first_lap: int
-    last_lap: int
-    clean_laps: int | None = None
-    median: str | None = None
-    best_lap: str | None = None
-    gap_seconds: str | None = None
-    green_flag_laps: int | None = None
-    green_flag_median: str | None = None
-    green_flag_gap_seconds: str | None = None
+    stint: Annotated[int | None, Kind.STINTS]
+    first_lap: Annotated[int, Kind.LAP, About.STINTS]
+    last_lap: Annotated[int, Kind.LAP, About.STINTS]
+    clean_laps: Annotated[int | None, Kind.LAPS, About.CLEAN] = None
+    median: Annotated[str | None, Kind.TIME, About.MEDIAN] = None
+    best_lap: Annotated[str | None, Kind.TIME, About.FASTEST_LAP] = None
+    gap_seconds: Annotated[str | None, Kind.TIME_GAP, About.MEDIAN] = None
+    green_flag_laps: Annotated[int | None, Kind.LAPS, About.GREEN] = None
+    green_flag_median: Annotated[str | None, Kind.TIME, About.GREEN, About.MEDIAN] = None
+    green_flag_gap_seconds: Annotated[str | None, Kind.TIME_GAP, About.GREEN] = None
 
 
 class DriverRace(Facts):
-    driver_id: str
-    driver: str
-    laps_timed: int
-    pit_laps: list[int] | None = None
-    red_flag_laps: list[int] | None = None
-    no_stop_laps: list[int] | None = None
+    driver_id: Annotated[str, Kind.ID]
+    driver: Annotated[str, Kind.DRIVER]
+    laps_timed: Annotated[int, Kind.LAPS]
+    pit_laps: Annotated[list[int] | None, Kind.LAP, About.STOPS] = None
+    red_flag_laps: Annotated[list[int] | None, Kind.LAP, About.NEUTRAL, About.RED_FLAG] = None
+    no_stop_laps: Annotated[list[int] | None, Kind.LAP, About.NEUTRAL] = None
 
 
 class PaceComparison(RaceFacts):
-    compared: str
+    compared: Annotated[str, Kind.NOTE]
     """`final`, `all`, a stint's number, or `whole race` for want of pit data."""
-    fastest_driver_id: str | None
-    fastest_driver: str | None
-    green_flag_quickest_id: str | None
+    fastest_driver_id: Annotated[str | None, Kind.ID, Honour.FASTEST]
+    fastest_driver: Annotated[str | None, Kind.NOTE]
+    green_flag_quickest_id: Annotated[str | None, Kind.ID, About.GREEN, Honour.FASTEST]
     stints: list[StintPace] | None
-    whole_race: list[StintPace]
+    whole_race: Annotated[list[StintPace], About.WHOLE]
     drivers: list[DriverRace]
-    neutralised_laps: list[int]
-    neutralised_lap_count: int
-    notes: list[Note]
+    neutralised_laps: Annotated[list[int], Kind.LAP, About.NEUTRAL]
+    neutralised_lap_count: Annotated[int, Kind.LAPS, About.NEUTRAL]
+    notes: Annotated[list[Note], Kind.NOTE]
     timing: Timing = Field(exclude=True, repr=False)
+
+    def topic(self, focus: str | None) -> Topic:
+        return self.race_topic(drivers=[each.driver for each in self.drivers], statistic=Kind.TIME)
 
     @property
     def rows(self) -> list[StintPace]:

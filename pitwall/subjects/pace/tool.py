@@ -1,7 +1,8 @@
 """Compare drivers' lap times, stint by stint."""
 
 import re
-from typing import Annotated
+from collections.abc import Mapping
+from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field
 
@@ -11,9 +12,12 @@ from pitwall.cards.wording import Wording
 from pitwall.subjects.pace import view
 from pitwall.subjects.pace.chart import lap_times_drawing
 from pitwall.subjects.pace.facts import PaceComparison, compare
+from pitwall.tools.arguments import usable
+from pitwall.tools.coverage import DataTopic
 from pitwall.tools.race_facts import RaceFacts
-from pitwall.tools.timing import race_timing
-from pitwall.tools.tool import COMMA_LIST, Name, RaceName, Round, Season, Tool
+from pitwall.tools.race_tool import RaceTool
+from pitwall.tools.timing import green_pace_ranking, race_timing
+from pitwall.tools.tool import COMMA_LIST, Name, Naming, RaceName, Round, Season
 
 _STINT_WORDS = {"final": "final", "last": "final", "all": "all", "first": "1"}
 
@@ -29,16 +33,20 @@ def _read_stint(value: object) -> str:
 
 
 Drivers = Annotated[
-    list[Name], Field(min_length=1, max_length=4, description="1 to 4 names"), COMMA_LIST
+    list[Name],
+    Field(min_length=1, max_length=4, description="1 to 4 names"),
+    COMMA_LIST,
+    Naming.DRIVER,
 ]
 StintChoice = Annotated[
     str, BeforeValidator(_read_stint), Field(description="'final' (default), 'all' or a number")
 ]
 
 
-class LapTimes(Tool[PaceComparison]):
+class LapTimes(RaceTool[PaceComparison]):
     name = "compare_lap_times"
     command = "pace"
+    covers = (DataTopic.LAP_TIMES,)
 
     async def compare_lap_times(
         self,
@@ -52,7 +60,7 @@ class LapTimes(Tool[PaceComparison]):
         stint 'all'. A stint ends on a recorded pit lap; clean laps omit in- and out-laps; the
         lowest median is fastest. Green-flag medians also omit lap 1 and neutralised_laps
         (inferred safety car, VSC or red flag). Gaps are per lap, to the quickest. Pass on the
-        notes. No stints before 2011; no tyre data.
+        notes. No stints before 2011.
         """
         choice = await self.lookup.race(season, round, race)
         timing = await race_timing(self.data, choice.race)
@@ -60,6 +68,16 @@ class LapTimes(Tool[PaceComparison]):
         named = [await self.lookup.driver(name, season, field) for name in drivers]
         distinct = list({driver.id: driver for driver in named}.values())
         return PaceComparison(**RaceFacts.header(choice), **compare(timing, distinct, stint))
+
+    async def complete(self, args: Mapping[str, Any], timezone: str | None) -> dict[str, Any]:
+        """With nobody named, compare the three quickest."""
+        args = await super().complete(args, timezone)
+        valid, all_valid = usable(LapTimes, args)
+        if args.get("drivers") or not all_valid:
+            return args
+        race = (await self.choose(valid)).race
+        ranking = await green_pace_ranking(self.data, race) or await self.data.results(race)
+        return {"stint": "all", **args, "drivers": [each.driver.id for each in ranking[:3]]}
 
     def lead(self, result: PaceComparison, focus: str | None, say: Wording) -> str:
         return view.lead(result, focus, say)
@@ -70,3 +88,6 @@ class LapTimes(Tool[PaceComparison]):
     async def drawing(self, result: PaceComparison, say: Wording) -> Drawing | None:
         drivers = [each.driver_id for each in result.drivers]
         return await lap_times_drawing(self.data, result.title(say), result.timing, drivers, say)
+
+
+TOOLS = (LapTimes,)

@@ -1,23 +1,27 @@
 """The result of `get_qualifying`."""
 
+from typing import Annotated
+
 from pydantic import Field
 
+from pitwall.tools.fields import About, Honour, Kind
 from pitwall.tools.race_facts import RaceFacts
 from pitwall.tools.tool import (
     Facts,
 )
+from pitwall.tools.topic import Topic, only
 
 
 class Attempt(Facts):
-    position: int | None = None
-    driver_id: str
-    driver: str
-    team: str
-    q1: str | None = None
-    q2: str | None = None
-    q3: str | None = None
-    gap: str | None = None
-    grid: int | None
+    position: Annotated[int | None, Kind.POSITION] = None
+    driver_id: Annotated[str, Kind.ID]
+    driver: Annotated[str, Kind.DRIVER]
+    team: Annotated[str, Kind.TEAM]
+    q1: Annotated[str | None, Kind.TIME, About.Q1] = None
+    q2: Annotated[str | None, Kind.TIME, About.Q2] = None
+    q3: Annotated[str | None, Kind.TIME, About.Q3] = None
+    gap: Annotated[str | None, Kind.TIME_GAP] = None
+    grid: Annotated[int | None, Kind.GRID]
 
     @property
     def time(self) -> str | None:
@@ -25,15 +29,30 @@ class Attempt(Facts):
 
 
 class Front(Facts):
-    driver: str
-    time: str | None = None
+    driver: Annotated[str, Kind.DRIVER]
+    time: Annotated[str | None, Kind.TIME] = None
 
 
 class Order(RaceFacts):
-    fastest_in_qualifying: Front | None
-    first_on_grid: Front | None
-    qualifying: list[Attempt]
-    entries: int
-    did_not_take_part: list[str] | None
-    note: str | None
+    fastest_in_qualifying: Annotated[Front | None, About.QUALIFYING, Honour.FASTEST]
+    first_on_grid: Annotated[Front | None, Honour.POLE]
+    qualifying: Annotated[list[Attempt], About.QUALIFYING]
+    entries: Annotated[int, Kind.ENTRANTS]
+    did_not_take_part: Annotated[list[str] | None, Kind.NOTE]
+    note: Annotated[str | None, Kind.NOTE]
     asked_ids: list[str] = Field(exclude=True)
+    drivers_asked: tuple[str, ...] = Field(default=(), exclude=True)
+    position_asked: int | None = Field(default=None, exclude=True)
+
+    def topic(self, focus: str | None) -> Topic:
+        asked = [row for row in self.qualifying if row.driver_id in self.asked_ids]
+        front = filter(None, [self.fastest_in_qualifying, self.first_on_grid])
+        return self.race_topic(
+            "qualifying",
+            drivers=self.drivers_asked,
+            position=self.position_asked,
+            statistic=Kind.POSITION,
+            answer=only(row.driver for row in asked)
+            if self.position_asked
+            else only(row.driver for row in front),
+        )

@@ -11,7 +11,9 @@ from pitwall.f1.names.entrants import team_name
 from pitwall.f1.times import format_time
 from pitwall.subjects.qualifying import view
 from pitwall.subjects.qualifying.facts import Attempt, Front, Order
+from pitwall.tools.coverage import DataTopic
 from pitwall.tools.race_facts import RaceFacts
+from pitwall.tools.race_tool import RaceTool
 from pitwall.tools.tool import (
     TOP,
     Drivers,
@@ -20,13 +22,14 @@ from pitwall.tools.tool import (
     RaceName,
     Round,
     Season,
-    Tool,
 )
 
 
-class Qualifying(Tool[Order]):
+class Qualifying(RaceTool[Order]):
     name = "get_qualifying"
     command = "qualifying"
+    session = "qualifying"
+    covers = (DataTopic.QUALIFYING,)
 
     async def get_qualifying(
         self,
@@ -39,7 +42,7 @@ class Qualifying(Tool[Order]):
     ) -> Order:
         """Grand Prix qualifying, pole and starting grid. Give round or race. The fastest in
         qualifying and the first on the grid can differ: then give both; the data has no reason.
-        `gap` is to the best time of the driver's last segment. No sprint qualifying.
+        `gap` is to the best time of the driver's last segment.
         """
         choice = await self.lookup.race(season, round, race, "qualifying")
         timed, starters = await self._sessions(choice.race)
@@ -67,6 +70,8 @@ class Qualifying(Tool[Order]):
             if not timed
             else (None if starters else "the grid is known only once the race is published"),
             asked_ids=asked,
+            drivers_asked=tuple(driver.name for driver in named),
+            position_asked=position or None,
         )
 
     def lead(self, result: Order, focus: str | None, say: Wording) -> str:
@@ -106,3 +111,6 @@ def _attempt(row: QualifyingResult, timed: Sequence[QualifyingResult], grid: int
         gap=f"+{format_time(own - best)}" if own and own > best and row.position > 1 else None,
         grid=grid,
     )
+
+
+TOOLS = (Qualifying,)

@@ -1,11 +1,13 @@
 """The result of `get_records`."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import Field
 
 from pitwall.f1.records import Stat
+from pitwall.tools.fields import About, Kind, Owner
 from pitwall.tools.tool import Facts, Number, ToolResult
+from pitwall.tools.topic import Scale, Topic, only
 from pitwall.tools.who import Who
 
 Mode = Literal["count", "rank", "first", "last", "youngest", "oldest", "streak", "best_season"]
@@ -23,63 +25,75 @@ RULES = {
 
 
 class Occasion(Facts):
-    season: int
-    race: str | None = None
-    driver: str | None = None
-    team: str | None = None
-    position: int | None = None
-    age_years: int | None = None
-    age_days: int | None = None
-    start_number: int | None = None
-    starts_before: int | None = None
+    season: Annotated[int, Kind.YEAR]
+    race: Annotated[str | None, Kind.PLACE] = None
+    driver: Annotated[str | None, Kind.DRIVER] = None
+    team: Annotated[str | None, Kind.TEAM] = None
+    position: Annotated[int | None, Kind.POSITION] = None
+    age_years: Annotated[int | None, Kind.YEARS] = None
+    age_days: Annotated[int | None, Kind.DAYS] = None
+    start_number: Annotated[int | None, Kind.STARTS] = None
+    starts_before: Annotated[int | None, Kind.STARTS] = None
 
 
 class Counted(Who):
     """The figure goes under the name of what was counted, so that it cannot be misread."""
 
-    rank: int | None = None
-    wins: Number | None = None
-    podiums: Number | None = None
-    poles: Number | None = None
-    points: Number | None = None
-    fastest_laps: Number | None = None
-    titles: Number | None = None
-    starts: Number | None = None
+    rank: Annotated[int | None, Kind.POSITION] = None
+    wins: Annotated[Number | None, Kind.WINS] = None
+    podiums: Annotated[Number | None, Kind.PODIUMS] = None
+    poles: Annotated[Number | None, Kind.POLES] = None
+    points: Annotated[Number | None, Kind.POINTS] = None
+    fastest_laps: Annotated[Number | None, Kind.FASTEST_LAPS] = None
+    titles: Annotated[Number | None, Kind.TITLES] = None
+    starts: Annotated[Number | None, Kind.STARTS] = None
 
     def figure(self, stat: Stat) -> Number:
         return getattr(self, stat) or 0
 
 
 class Holder(Counted):
-    season: int | None = None
+    season: Annotated[int | None, Kind.YEAR] = None
     when: Occasion | None = None
-    in_a_row: int | None = None
+    in_a_row: Annotated[int | None, Kind.COUNT, About.STREAK] = None
     start: Occasion | None = None
     end: Occasion | None = None
 
 
 class Career(Counted):
-    seasons: list[int] | None
-    first: Occasion | None
-    last: Occasion | None
+    seasons: Annotated[list[int] | None, Kind.YEAR]
+    first: Annotated[Occasion | None, About.FIRST]
+    last: Annotated[Occasion | None, About.LAST]
     longest_streak: Holder | None
-    best_season: Holder | None
+    best_season: Annotated[Holder | None, About.ONE_SEASON]
     best_finish: Occasion | None
 
 
 class Record(ToolResult):
-    stat: Stat
-    mode: Mode
-    for_team: str | None
-    at: str | None
-    nationality: str | None
-    from_season: int | None
-    to_season: int | None
+    stat: Annotated[Stat, Kind.LABEL]
+    mode: Annotated[Mode, Kind.LABEL]
+    for_team: Annotated[str | None, Kind.TEAM, Owner.TEAM]
+    at: Annotated[str | None, Kind.PLACE]
+    nationality: Annotated[str | None, Kind.NOTE]
+    from_season: Annotated[int | None, Kind.YEAR]
+    to_season: Annotated[int | None, Kind.YEAR]
     career: Career | None
-    all_together: Number | None
+    all_together: Annotated[Number | None, Kind.COUNT, Owner.TEAM]
     ranking: list[Holder] | None
-    rule: str
-    incomplete: str | None
+    rule: Annotated[str, Kind.NOTE]
+    incomplete: Annotated[str | None, Kind.NOTE]
     up_to: Occasion
     of_teams: bool = Field(exclude=True)
     at_kind: str | None = Field(exclude=True)
+
+    def topic(self, focus: str | None) -> Topic:
+        who = self.career or Who()
+        return Topic(
+            scale=Scale.CAREER,
+            drivers=tuple(filter(None, [who.driver])),
+            teams=tuple(filter(None, [who.team, self.for_team])),
+            statistic=Kind(self.stat),
+            answer=None
+            if self.career
+            else only(row.driver for row in self.ranking or () if row.rank == 1),
+        )

@@ -20,8 +20,9 @@ from pitwall.f1.points import tidy
 from pitwall.f1.records import FIRST_FASTEST_LAPS_SEASON, Feat, Scope, Stat
 from pitwall.subjects.records import view
 from pitwall.subjects.records.facts import RULES, Career, Holder, Mode, Occasion, Record
+from pitwall.tools.coverage import DataTopic
 from pitwall.tools.lookup import Lookup
-from pitwall.tools.tool import TOP, Limit, Name, Tool
+from pitwall.tools.tool import TOP, Limit, Name, Naming, Tool
 from pitwall.tools.who import Who
 
 _Feats = Mapping[Driver | Team, Sequence[Feat]]
@@ -32,6 +33,7 @@ _CACHED_COUNTS = 24
 class Records(Tool[Record]):
     name = "get_records"
     command = "records"
+    covers = (DataTopic.RECORDS,)
 
     def __init__(self, data: RaceData, lookup: Lookup, clock: Clock) -> None:
         super().__init__(data, lookup, clock)
@@ -42,10 +44,16 @@ class Records(Tool[Record]):
         self,
         stat: Annotated[Stat, Field(description="What to count")],
         mode: Annotated[Mode, Field(description="Default count")] = "count",
-        driver: Annotated[Name | None, Field(description="One driver's record")] = None,
-        team: Annotated[Name | None, Field(description="A team's, or for that team")] = None,
+        driver: Annotated[
+            Name | None, Field(description="One driver's record"), Naming.DRIVER
+        ] = None,
+        team: Annotated[
+            Name | None, Field(description="A team's, or for that team"), Naming.TEAM
+        ] = None,
         by: Annotated[Literal["drivers", "teams"] | None, Field(description="Whom to rank")] = None,
-        circuit: Annotated[Name | None, Field(description="Circuit, country or GP")] = None,
+        circuit: Annotated[
+            Name | None, Field(description="Circuit, country or GP"), Naming.CIRCUIT
+        ] = None,
         nationality: Annotated[Name | None, Field(description="Such as Brazilian")] = None,
         from_season: _Year = None,
         to_season: _Year = None,
@@ -234,3 +242,6 @@ def _occasion(feat: Feat, who: Driver | Team, stat: Stat) -> Occasion:
         age_years=years,
         age_days=days,
     )
+
+
+TOOLS = (Records,)

@@ -16,24 +16,27 @@ from pitwall.f1.times import format_time
 from pitwall.subjects.results import view
 from pitwall.subjects.results.chart import positions_drawing
 from pitwall.subjects.results.facts import BestLap, Classification, Entry, Gain, LapOf, PointsFrom
+from pitwall.tools.coverage import DataTopic
 from pitwall.tools.race_facts import RaceFacts
+from pitwall.tools.race_tool import RaceTool
 from pitwall.tools.tool import (
     TOP,
     Drivers,
     Limit,
     Name,
+    Naming,
     Position,
     RaceName,
     Round,
     Season,
-    Tool,
     WantsChart,
 )
 
 
-class RaceResults(Tool[Classification]):
+class RaceResults(RaceTool[Classification]):
     name = "get_race_results"
     command = "results"
+    covers = (DataTopic.RESULTS,)
 
     async def get_race_results(
         self,
@@ -42,7 +45,7 @@ class RaceResults(Tool[Classification]):
         round: Round = None,
         session: Annotated[Literal["race", "sprint"], Field(description="Default race")] = "race",
         drivers: Drivers = None,
-        team: Annotated[Name | None, Field(description="Team asked about")] = None,
+        team: Annotated[Name | None, Field(description="Team asked about"), Naming.TEAM] = None,
         position: Position = None,
         limit: Limit = TOP,
         chart: WantsChart = False,
@@ -63,11 +66,13 @@ class RaceResults(Tool[Classification]):
         field = [result.driver for result in results]
         named = await self.lookup.everyone(drivers or (), held.season, field)
         absent = [driver.name for driver in named if driver not in field]
-        team_points = None
+        drivers_asked = tuple(driver.name for driver in named)
+        team_points = team_asked = None
         if team:
             wanted = await self.lookup.team(team, held.season, [r.team for r in results])
             cars = [result.driver for result in results if marque(result.team).id == wanted.id]
             named += cars
+            team_asked = team_name(wanted)
             team_points = tidy(sum(r.points for r in results if r.driver in cars)) if cars else None
             absent += [] if cars else [team_name(wanted)]
         if position:
@@ -91,6 +96,9 @@ class RaceResults(Tool[Classification]):
             if any(result.position == position for result in results)
             else position or None,
             asked_ids=[*dict.fromkeys(driver.id for driver in named)],
+            drivers_asked=drivers_asked,
+            team_asked=team_asked,
+            position_asked=position or None,
             charted=held if chart and session == "race" else None,
         )
 
@@ -158,3 +166,6 @@ def _biggest_gains(results: Sequence[Result]) -> list[Gain] | None:
         for result in results
         if most > 0 and result.grid and result.position and places_gained(result) == most
     ] or None
+
+
+TOOLS = (RaceResults,)

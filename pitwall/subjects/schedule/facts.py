@@ -1,52 +1,65 @@
 """The result of `get_schedule`."""
 
 import datetime
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import Field
 
 from pitwall.f1.model import SessionKind
+from pitwall.tools.fields import About, Kind
 from pitwall.tools.tool import Facts, ToolResult
+from pitwall.tools.topic import Scale, Topic
 
 Wanted = Literal["race", "qualifying", "sprint", "sprint_qualifying", "fp1", "fp2", "fp3"]
 
 
 class Slot(Facts):
-    session: SessionKind
-    weekday: str
+    session: Annotated[SessionKind, Kind.LABEL]
+    weekday: Annotated[str, Kind.NOTE]
     date: datetime.date
-    time: str | None
-    state: Literal["over", "under way; there is no live timing"] | None
+    time: Annotated[str | None, Kind.TIME]
+    state: Annotated[Literal["over", "under way; there is no live timing"] | None, Kind.NOTE]
     start: datetime.datetime | None = Field(exclude=True)
 
 
 class Weekend(Facts):
-    round: int
-    race: str
-    circuit: str
-    city: str
-    country: str
+    round: Annotated[int, Kind.ROUND]
+    race: Annotated[str, Kind.PLACE]
+    circuit: Annotated[str, Kind.PLACE]
+    city: Annotated[str, Kind.PLACE]
+    country: Annotated[str, Kind.PLACE]
     sprint_weekend: bool
     race_week: bool
-    days_until_race: int | None
+    days_until_race: Annotated[int | None, Kind.DAYS]
     sessions: list[Slot]
-    other_races_there: list[str] | None
+    other_races_there: Annotated[list[str] | None, Kind.PLACE]
 
 
 class Fixture(Facts):
-    round: int
-    race: str
+    round: Annotated[int, Kind.ROUND]
+    race: Annotated[str, Kind.PLACE]
     date: datetime.date
     sprint: bool | None
 
 
 class Timetable(ToolResult):
-    season: int
-    timezone: str
-    rounds: int
-    rounds_left: int
+    season: Annotated[int, Kind.YEAR]
+    timezone: Annotated[str, Kind.NOTE]
+    rounds: Annotated[int, Kind.SEASON_LENGTH]
+    rounds_left: Annotated[int, Kind.RACES, About.LEFT]
     weekend: Weekend | None = None
-    sprints: int | None = None
+    sprints: Annotated[int | None, Kind.SPRINTS] = None
     calendar: list[Fixture] | None = None
     wanted: Wanted = Field(exclude=True)
     zone: str | None = Field(exclude=True)
+
+    def topic(self, focus: str | None) -> Topic:
+        if self.weekend is None:
+            return Topic(scale=Scale.CALENDAR, season=self.season)
+        return Topic(
+            scale=Scale.WEEKEND,
+            season=self.season,
+            race=self.weekend.race,
+            round=self.weekend.round,
+            session=self.wanted,
+        )

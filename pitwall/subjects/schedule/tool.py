@@ -1,7 +1,8 @@
 """When and where the sessions are."""
 
 import datetime
-from typing import Annotated
+from collections.abc import Mapping
+from typing import Annotated, Any
 from zoneinfo import ZoneInfo
 
 from pydantic import Field
@@ -13,13 +14,17 @@ from pitwall.f1.model import Race, Session, SessionKind
 from pitwall.f1.names.zones import zone_name
 from pitwall.subjects.schedule import view
 from pitwall.subjects.schedule.facts import Fixture, Slot, Timetable, Wanted, Weekend
+from pitwall.tools.coverage import DataTopic
 from pitwall.tools.lookup import RaceChoice
-from pitwall.tools.tool import AnySeason, Name, RaceName, Round, Tool
+from pitwall.tools.tool import AnySeason, Name, Naming, RaceName, Round, Tool
+from pitwall.tools.topic import Scale
 
 
 class Schedule(Tool[Timetable]):
     name = "get_schedule"
     command = "next"
+    scale = Scale.WEEKEND
+    covers = (DataTopic.SCHEDULE,)
 
     async def get_schedule(
         self,
@@ -27,7 +32,9 @@ class Schedule(Tool[Timetable]):
         race: RaceName = None,
         round: Round = None,
         session: Annotated[Wanted, Field(description="Session asked about")] = "race",
-        timezone: Annotated[Name | None, Field(description="Zone or city; default UTC")] = None,
+        timezone: Annotated[
+            Name | None, Field(description="Zone or city; default UTC"), Naming.TIMEZONE
+        ] = None,
     ) -> Timetable:
         """When and where races are. No arguments: the next weekend's sessions. A race with no
         season: its coming edition. Only a season: the calendar. Times are as planned, in
@@ -53,6 +60,9 @@ class Schedule(Tool[Timetable]):
             wanted=session,
             zone=timezone and zone.key,
         )
+
+    async def complete(self, args: Mapping[str, Any], timezone: str | None) -> dict[str, Any]:
+        return {**args} if "timezone" in args or not timezone else {**args, "timezone": timezone}
 
     def lead(self, result: Timetable, focus: str | None, say: Wording) -> str:
         return view.lead(result, focus, say)
@@ -118,3 +128,6 @@ def _fixture(race: Race, zone: ZoneInfo) -> Fixture:
     return Fixture(
         round=race.round, race=race.name, date=day, sprint=bool(race.session("sprint")) or None
     )
+
+
+TOOLS = (Schedule,)

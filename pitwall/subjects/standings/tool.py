@@ -1,13 +1,14 @@
 """The drivers' and the constructors' tables."""
 
-from collections.abc import Sequence
-from typing import Annotated, ClassVar
+from collections.abc import Mapping, Sequence
+from typing import Annotated, Any, ClassVar
 
 from pydantic import Field
 
 from pitwall.cards.charts.painter import Drawing
 from pitwall.cards.reply import Card
 from pitwall.cards.wording import Wording
+from pitwall.errors import NotRunYet
 from pitwall.f1.model import Championship, Standing
 from pitwall.f1.names.entrants import team_name
 from pitwall.f1.points import tidy
@@ -15,6 +16,7 @@ from pitwall.subjects.standings import view
 from pitwall.subjects.standings.chart import points_drawing
 from pitwall.subjects.standings.facts import Row, Tally
 from pitwall.tools.championship import find_rows, find_stage
+from pitwall.tools.coverage import DataTopic
 from pitwall.tools.stage_facts import AfterRace, AfterRound, StageFacts
 from pitwall.tools.tool import (
     COMMA_LIST,
@@ -22,21 +24,40 @@ from pitwall.tools.tool import (
     Drivers,
     Limit,
     Name,
+    Naming,
     Position,
     Season,
     Tool,
     WantsChart,
 )
+from pitwall.tools.topic import Scale, Topic
 from pitwall.tools.who import Who
 
 Teams = Annotated[
-    list[Name] | None, COMMA_LIST, Field(max_length=6, description="Teams asked about")
+    list[Name] | None, COMMA_LIST, Field(max_length=6, description="Teams asked about"), Naming.TEAM
 ]
 _DOUBTFUL_CONSTRUCTORS_SEASONS = range(1958, 1979)
 
 
 class _Standings(Tool[Tally]):
     championship: ClassVar[Championship]
+    scale = Scale.TABLE
+    covers = (DataTopic.STANDINGS,)
+
+    async def instead(self, args: Mapping[str, Any], error: NotRunYet) -> NotRunYet:
+        """From New Year to the first race, the standings are last season's."""
+        season = args["season"]
+        if season != self.clock.now().year or args.keys() & {"after_round", "race"}:
+            return error
+        if not await self.data.calendar(season):
+            error = NotRunYet(
+                str(error), "standings.no_season_yet", season=season, previous=season - 1
+            )
+        return error.but({"season": season - 1}, f"say so, and give the {season - 1} standings")
+
+    async def asked(self, args: Mapping[str, Any]) -> Topic:
+        known = {"championship": self.championship, "race": args.get("race")}
+        return (await super().asked(args)).model_copy(update=known)
 
     def lead(self, result: Tally, focus: str | None, say: Wording) -> str:
         return view.lead(result, focus, say)
@@ -93,6 +114,7 @@ class _Standings(Tool[Tally]):
             else None,
             asked_ids=[row.who.id for row in asked],
             charted=chart,
+            position_asked=position or None,
         )
 
 
@@ -156,3 +178,6 @@ def _row(standing: Standing, ranked: Sequence[Standing], asked: bool) -> Row:
         excluded_from_championship=standing.excluded or None,
         corrected_to_official_points=standing.corrected or None,
     )
+
+
+TOOLS = (DriverStandings, ConstructorStandings)

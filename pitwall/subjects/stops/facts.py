@@ -1,42 +1,52 @@
 """The result of `get_pit_stops`."""
 
+from typing import Annotated
+
 from pydantic import Field
 
 from pitwall.f1.pace.timing import Timing
+from pitwall.tools.fields import About, Honour, Kind
 from pitwall.tools.race_facts import RaceFacts
 from pitwall.tools.remarks import Note
 from pitwall.tools.tool import Facts
+from pitwall.tools.topic import Topic
 
 
 class TimedStop(Facts):
-    driver_id: str
-    driver: str
-    lap: int
-    pit_lane_seconds: str
+    driver_id: Annotated[str, Kind.ID]
+    driver: Annotated[str, Kind.DRIVER]
+    lap: Annotated[int, Kind.LAP]
+    pit_lane_seconds: Annotated[str, Kind.SECONDS]
 
 
 class DriverStops(Facts):
-    driver_id: str
-    driver: str
+    driver_id: Annotated[str, Kind.ID]
+    driver: Annotated[str, Kind.DRIVER]
     short_name: str = Field(exclude=True)
-    position: int | None
-    stops: int
-    stop_laps: list[int]
-    pit_lane_seconds: list[str] | None
+    position: Annotated[int | None, Kind.POSITION]
+    stops: Annotated[int, Kind.STOPS]
+    stop_laps: Annotated[list[int], Kind.LAP, About.STOPS]
+    pit_lane_seconds: Annotated[list[str] | None, Kind.SECONDS]
     """Stop by stop, for drivers who were named."""
     best: TimedStop | None = Field(exclude=True)
-    red_flag_laps: list[int] | None
-    no_stop_laps: list[int] | None
+    red_flag_laps: Annotated[list[int] | None, Kind.LAP, About.NEUTRAL, About.RED_FLAG]
+    no_stop_laps: Annotated[list[int] | None, Kind.LAP, About.NEUTRAL]
 
 
 class StopReport(RaceFacts):
-    field_stops: int
-    field_recorded_visits: int
-    field_red_flag_stoppages: int | None
-    field_passes_without_stopping: int | None
-    quickest_in_race: TimedStop | None
-    quickest_of_named: TimedStop | None
+    field_stops: Annotated[int, Kind.STOPS]
+    field_recorded_visits: Annotated[int, Kind.STOPS]
+    field_red_flag_stoppages: Annotated[int | None, Kind.STOPS, About.NEUTRAL, About.RED_FLAG]
+    field_passes_without_stopping: Annotated[int | None, Kind.STOPS]
+    quickest_in_race: Annotated[TimedStop | None, About.STOPS, Honour.FASTEST]
+    quickest_of_named: Annotated[TimedStop | None, About.STOPS, Honour.FASTEST]
     drivers: list[DriverStops]
-    notes: list[Note]
+    notes: Annotated[list[Note], Kind.NOTE]
     named: bool = Field(exclude=True)
     timing: Timing = Field(exclude=True, repr=False)
+    drivers_asked: tuple[str, ...] = Field(default=(), exclude=True)
+
+    def topic(self, focus: str | None) -> Topic:
+        best = self.quickest_in_race if focus == "quickest" else None
+        answer = best and best.driver
+        return self.race_topic(drivers=self.drivers_asked, statistic=Kind.STOPS, answer=answer)

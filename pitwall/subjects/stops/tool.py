@@ -15,22 +15,27 @@ from pitwall.f1.pace.timing import Run, Timing
 from pitwall.subjects.stops import view
 from pitwall.subjects.stops.chart import stints_drawing
 from pitwall.subjects.stops.facts import DriverStops, StopReport, TimedStop
+from pitwall.tools.coverage import DataTopic
 from pitwall.tools.race_facts import RaceFacts
+from pitwall.tools.race_tool import RaceTool
 from pitwall.tools.remarks import Remark, lap_ranges, remark, seconds, short_name
 from pitwall.tools.timing import stop_timing
-from pitwall.tools.tool import COMMA_LIST, Name, RaceName, Round, Season, Tool
+from pitwall.tools.tool import COMMA_LIST, Name, Naming, RaceName, Round, Season
 
 SHOWN = 10
 Drivers = Annotated[
     Annotated[list[Name], Field(max_length=SHOWN)] | None,
     Field(description="Names; default: the top ten"),
     COMMA_LIST,
+    Naming.DRIVER,
 ]
 
 
-class PitStops(Tool[StopReport]):
+class PitStops(RaceTool[StopReport]):
     name = "get_pit_stops"
     command = "stops"
+    covers = (DataTopic.PIT_STOPS,)
+    mistaken_for = (DataTopic.TYRES,)
 
     async def get_pit_stops(
         self, season: Season, race: RaceName = None, round: Round = None, drivers: Drivers = None
@@ -38,7 +43,6 @@ class PitStops(Tool[StopReport]):
         """Pit stops in a race (2011 on): how many, on which laps, the quickest. `stops` counts
         real stops: not red_flag_laps, nor no_stop_laps (through the pit lane behind the safety
         car, or a drive-through). Times are for the whole pit lane, not the tyre change; say so.
-        Tyre compounds are not in the data: never name one.
         """
         choice = await self.lookup.race(season, round, race)
         timing = await stop_timing(self.data, choice.race)
@@ -59,6 +63,7 @@ class PitStops(Tool[StopReport]):
             drivers=[_driver_stops(run, timing, bool(named)) for run in runs],
             notes=[*_notes(timing, named, runs)],
             named=bool(named),
+            drivers_asked=tuple(driver.name for driver in named),
             timing=timing,
         )
 
@@ -116,3 +121,6 @@ def _notes(timing: Timing, named: Sequence[Driver], runs: Sequence[Run]) -> Iter
         if laps := {lap for run in counted for lap in run.laps_of(kind)}:
             yield remark(f"uncounted.{kind}", laps=lap_ranges(laps), count=len(laps))
     yield remark("pit_lane_time")
+
+
+TOOLS = (PitStops,)

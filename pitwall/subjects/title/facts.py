@@ -1,76 +1,83 @@
 """The result of `get_title_outlook`."""
 
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
+from pitwall.tools.fields import About, Honour, Kind, Owner
 from pitwall.tools.stage_facts import StageFacts
 from pitwall.tools.tool import Facts, Number
+from pitwall.tools.topic import Topic
 from pitwall.tools.who import Who
 
 
 class Chance(Who):
-    position: int
-    points: Number
-    wins: int
-    gap: Number | None
-    max_points: Number
+    position: Annotated[int, Kind.POSITION]
+    points: Annotated[Number, Kind.POINTS]
+    wins: Annotated[int, Kind.WINS]
+    gap: Annotated[Number | None, Kind.POINTS_GAP]
+    max_points: Annotated[Number, Kind.POINTS, About.MAX]
     can_win: bool
 
 
 class Clinch(Facts):
-    round: int
-    race: str
-    session: Literal["race", "sprint"]
-    lead: Number
-    points_left: int
+    round: Annotated[int, Kind.ROUND]
+    race: Annotated[str, Kind.PLACE]
+    session: Annotated[Literal["race", "sprint"], Kind.LABEL]
+    lead: Annotated[Number, Kind.POINTS_GAP]
+    points_left: Annotated[int, Kind.POINTS, About.LEFT]
 
 
 class Need(Facts):
-    rival: str
-    must_lead_by: int
-    must_outscore_by: Number
-    rival_stays_alive_by_gaining: Number | None
-    finish_that_is_enough: int | None
+    rival: Annotated[str, Kind.RIVAL]
+    must_lead_by: Annotated[int, Kind.NEED]
+    must_outscore_by: Annotated[Number, Kind.NEED]
+    rival_stays_alive_by_gaining: Annotated[Number | None, Kind.NEED]
+    finish_that_is_enough: Annotated[int | None, Kind.POSITION]
 
 
 class NextWeekend(Who):
     """What the leader, who is named here, can do about the title next time out."""
 
-    race: str
-    points_on_offer: int
-    points_left_after: int
+    race: Annotated[str, Kind.PLACE]
+    points_on_offer: Annotated[int, Kind.POINTS, Owner.EVENT, About.LEFT, About.NEXT_WEEKEND]
+    points_left_after: Annotated[int, Kind.POINTS, Owner.EVENT, About.LEFT, About.NEXT_WEEKEND]
     can_clinch: bool
     needs: list[Need] | None
 
 
 class Supposed(Who):
-    finish: str | None
-    points: Number | None
-    max_points: Number
+    finish: Annotated[str | None, Kind.POSITION]
+    points: Annotated[Number | None, Kind.POINTS]
+    max_points: Annotated[Number, Kind.POINTS, About.MAX]
     can_win: bool
 
 
 class WhatIf(Facts):
-    race: str
-    champion: Who | None
+    race: Annotated[str, Kind.PLACE]
+    champion: Annotated[Who | None, Honour.CHAMPION]
     table: list[Supposed]
 
 
 class Outlook(StageFacts):
     decided: bool
-    champion: Who | None
-    clinched: Clinch | None
-    races_left: int
-    sprints_left: int
-    points_left: int
-    points_for_a_win: int | None
-    still_in_contention: int
+    champion: Annotated[Who | None, Honour.CHAMPION]
+    clinched: Annotated[Clinch | None, About.CLINCH]
+    races_left: Annotated[int, Kind.RACES, About.LEFT]
+    sprints_left: Annotated[int, Kind.SPRINTS, About.LEFT]
+    points_left: Annotated[int, Kind.POINTS, About.LEFT]
+    points_for_a_win: Annotated[int | None, Kind.POINTS, About.PART]
+    still_in_contention: Annotated[int, Kind.ENTRANTS]
     contenders: list[Chance]
-    next_weekend: NextWeekend | None
-    what_if: WhatIf | None
-    note: str | None
+    next_weekend: Annotated[NextWeekend | None, About.MODAL]
+    what_if: Annotated[WhatIf | None, About.MODAL]
+    note: Annotated[str | None, Kind.NOTE]
     asked_id: str | None = Field(exclude=True)
+
+    def topic(self, focus: str | None) -> Topic:
+        asked = [chance for chance in self.contenders if chance.id == self.asked_id]
+        answer = self.champion and self.champion.driver
+        return self.table_topic(asked, statistic=Kind.TITLES, answer=answer)
 
     def to_json(self) -> dict[str, Any]:
         facts = super().to_json()

@@ -31,6 +31,7 @@ from pitwall.subjects.title.facts import (
     Supposed,
     WhatIf,
 )
+from pitwall.tools import topic
 from pitwall.tools.championship import (
     Stage,
     find_rows,
@@ -39,8 +40,9 @@ from pitwall.tools.championship import (
     stage_after,
     with_sprint,
 )
+from pitwall.tools.coverage import DataTopic
 from pitwall.tools.stage_facts import AfterRace, AfterRound, StageFacts
-from pitwall.tools.tool import COMMA_LIST, TOP, Name, Season, Tool
+from pitwall.tools.tool import COMMA_LIST, TOP, Name, Naming, Season, Tool
 from pitwall.tools.who import Who
 
 _FINISH = re.compile(r"(.+?)[\s:=]+(?:p?([1-9]\d?)(?:st|nd|rd|th)?|dnf|out)", re.IGNORECASE)
@@ -72,6 +74,8 @@ class _Fight:
 class TitleOutlook(Tool[Outlook]):
     name = "get_title_outlook"
     command = "title"
+    scale = topic.Scale.TABLE
+    covers = (DataTopic.TITLE,)
 
     async def get_title_outlook(
         self,
@@ -80,7 +84,9 @@ class TitleOutlook(Tool[Outlook]):
         after_round: AfterRound = None,
         race: AfterRace = None,
         before: Annotated[bool, Field(description="Going into that race instead")] = False,
-        contender: Annotated[Name | None, Field(description="Driver or team asked about")] = None,
+        contender: Annotated[
+            Name | None, Field(description="Driver or team asked about"), Naming.CONTENDER
+        ] = None,
         what_if: Annotated[
             list[Name] | None,
             COMMA_LIST,
@@ -270,3 +276,6 @@ def _next_weekend(fight: _Fight) -> NextWeekend:
         can_clinch=can_clinch,
         needs=needs or None,
     )
+
+
+TOOLS = (TitleOutlook,)
