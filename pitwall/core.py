@@ -9,6 +9,7 @@ from pitwall.archive.race_data import RaceData
 from pitwall.archive.service import open_archive
 from pitwall.cards.charts.painter import Painter
 from pitwall.clock import Clock
+from pitwall.direct.grammar import grammars
 from pitwall.engineer import Engineer
 from pitwall.jolpica.allowance import Allowance
 from pitwall.settings import Settings
@@ -38,7 +39,7 @@ async def open_core(
         lookup = Lookup(data, clock)
         tools = [tool(data, lookup, clock) for tool in TOOLS]
         toolbox = Toolbox(tools, data, Painter(settings.home / "charts"))
-        engineer = Engineer(settings, toolbox, lookup, data, clock)
+        engineer = Engineer(settings, toolbox, lookup, data, clock, grammars())
         try:
             yield Core(settings, clock, data, archive.keeper, lookup, toolbox, engineer)
         finally:

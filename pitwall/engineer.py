@@ -9,6 +9,7 @@ from pitwall.archive.race_data import RaceData
 from pitwall.cards.reply import Reply, ToolCall
 from pitwall.cards.wording import Wording, wording
 from pitwall.clock import Clock
+from pitwall.direct.grammar import Grammar
 from pitwall.direct.plans import Say, WhichSeason
 from pitwall.direct.reader import Reader
 from pitwall.direct.vocabulary import detect_language
@@ -17,18 +18,25 @@ from pitwall.settings import Settings
 from pitwall.tools.lookup import Lookup
 from pitwall.tools.tool import ToolResult
 from pitwall.tools.toolbox import Toolbox, ToolRun
+from pitwall.tools.topic import Topic
 from pitwall.turns import Answer, Draft, Drafter, Question, Route, StoredCall, Turn
 
 
 class Engineer:
     def __init__(
-        self, settings: Settings, toolbox: Toolbox, lookup: Lookup, data: RaceData, clock: Clock
+        self,
+        settings: Settings,
+        toolbox: Toolbox,
+        lookup: Lookup,
+        data: RaceData,
+        clock: Clock,
+        grammar: Sequence[Grammar] | None = None,
     ) -> None:
         self._settings = settings
         self._toolbox = toolbox
         self._lookup = lookup
         self._clock = clock
-        self._reader = Reader(lookup, data, clock)
+        self._reader = Reader(lookup, data, clock, toolbox.tools, grammar)
         self._drafter: Drafter | None = None
         self._loading = asyncio.Lock()
 
@@ -41,7 +49,7 @@ class Engineer:
             return answer
         if self.has_model:
             return await self.answer_with_model(question, history)
-        return self.decline(question, "no_model")
+        return self.decline(question, "no_model", history)
 
     async def answer_directly(self, question: Question, history: Sequence[Turn]) -> Answer | None:
         """Answer a button, a subcommand or a plain question. None means that it needs a model."""
@@ -60,9 +68,13 @@ class Engineer:
         else:
             if isinstance(call, WhichSeason):
                 reply = replace(_plain(say, "answer.which_season"), buttons=call.buttons)
-                return _answer(question, reply, "direct", pending=call.call.encode())
+                topic = await self._toolbox.topic_of(call.call, None)
+                return _answer(question, reply, "direct", pending=call.call.encode(), topic=topic)
             run = await self._toolbox.attempt(call)
-        return _answer(question, await self._toolbox.present([run], say), "direct", [run])
+        runs = await self._with_stand_in(run)
+        lead = " ".join(self._toolbox.lead(each, say) for each in runs) if runs[1:] else None
+        reply = await self._toolbox.present(runs, say, lead)
+        return _answer(question, reply, "direct", runs, topic=await self._toolbox.topic(runs))
 
     async def answer_with_model(
         self, question: Question, history: Sequence[Turn], max_calls: int | None = None
@@ -89,16 +101,24 @@ class Engineer:
             plan = await self._reader.read(question.text, history)
             if isinstance(plan, ToolCall) and (asking := await self._reader.which_season(plan)):
                 reply = replace(reply, buttons=asking.buttons)
-        return _answer(question, reply, "model", draft.runs, draft)
+        topic = await self._toolbox.topic(draft.runs) if draft.runs else None
+        return _answer(question, reply, "model", draft.runs, draft, topic=topic)
 
-    def decline(self, question: Question, reason: Literal["no_model", "quota"]) -> Answer:
-        say = wording(self.language(question, ()))
+    def decline(
+        self, question: Question, reason: Literal["no_model", "quota"], history: Sequence[Turn] = ()
+    ) -> Answer:
+        say = wording(self.language(question, history))
         return _answer(question, _plain(say, f"answer.{reason}", "answer.can_do"), "none")
 
     def language(self, question: Question, history: Sequence[Turn]) -> str:
-        """Go by the words; failing that, by the thread, then by the channel or the user."""
+        """Go by the words; failing that, by the thread, then by the channel or the user.
+
+        A channel that has changed its language since the last turn overrules the thread.
+        """
         spoken = None if question.call else detect_language(question.text)
-        return wording(spoken or (history[-1].language if history else question.language)).language
+        unchanged = history and history[-1].channel_language == question.language
+        thread = history[-1].language if unchanged else None
+        return wording(spoken or thread or question.language or question.locale).language
 
     async def warm_up(self) -> None:
         """Do the slow first-time work now, so that the first question does not wait for it."""
@@ -109,6 +129,14 @@ class Engineer:
     async def close(self) -> None:
         if self._drafter:
             await self._drafter.close()
+
+    async def _with_stand_in(self, run: ToolRun) -> list[ToolRun]:
+        """Follow an error with what its tool offers meanwhile, such as last season's table."""
+        if isinstance(run.outcome, PitWallError) and run.outcome.instead:
+            call = replace(run.call, args={**run.call.args, **run.outcome.instead})
+            if isinstance((other := await self._toolbox.attempt(call)).outcome, ToolResult):
+                return [run, other]
+        return [run]
 
     async def _load_drafter(self) -> Drafter:
         def load() -> Drafter:
@@ -137,6 +165,7 @@ def _answer(
     runs: Sequence[ToolRun] = (),
     draft: Draft | None = None,
     pending: str | None = None,
+    topic: Topic | None = None,
 ) -> Answer:
     turn = Turn(
         question=question.text,
@@ -152,5 +181,7 @@ def _answer(
         rests_on=reply.rests_on,
         contents=tuple(draft.contents) if draft else (),
         pending=pending,
+        topic=topic,
+        channel_language=question.language,
     )
     return Answer(reply, route, turn, draft)

@@ -9,6 +9,7 @@ from pydantic import BaseModel, ConfigDict
 from pitwall.cards.reply import Reply, ToolCall
 from pitwall.f1.model import RaceKey
 from pitwall.tools.toolbox import ToolRun
+from pitwall.tools.topic import Topic
 
 HISTORY_TURNS = 8
 """How many earlier turns a question sees, however long the thread is."""
@@ -28,9 +29,11 @@ class Question:
     call: ToolCall | None = None
     """Set by a button or a subcommand, whose `text` is only a label."""
     language: str | None = None
-    """The channel's or user's language, used when the words do not show one."""
+    """The channel's language, used when neither the words nor the thread show one."""
     timezone: str | None = None
     """The channel's IANA zone, used when the question names none."""
+    locale: str | None = None
+    """The user's own language, used when the channel has none."""
 
 
 class StoredCall(BaseModel):
@@ -59,6 +62,10 @@ class Turn(BaseModel):
     """A model's calls and their responses as it sent and saw them, with thought signatures."""
     pending: str | None = None
     """The encoded call that waits for the answer to "Which season?"."""
+    topic: Topic | None = None
+    """None if no tool was called, or if the turn was stored before turns had topics."""
+    channel_language: str | None = None
+    """`Question.language` at the time, so that a change of it shows."""
 
 
 @dataclass(frozen=True)

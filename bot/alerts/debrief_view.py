@@ -67,7 +67,7 @@ async def debrief(toolbox: Toolbox, story: Story, say: Wording) -> Message:
     elif not story.is_sprint:
         lines.append(say("alerts.debrief.no_table"))
     reply = await toolbox.present(runs, say, "\n".join(lines))
-    return replace(_message(story, reply, "debrief", say), opens_thread=True)
+    return replace(await _message(toolbox, story, reply, "debrief", say), opens_thread=True)
 
 
 async def correction(
@@ -85,17 +85,19 @@ async def correction(
         lead += "\n" + toolbox.lead(story.championship.title, say)
     reply = await toolbox.present([story.result], say, lead)
     card = replace(reply.cards[0], table=_table(changes, say), notes=())
-    return _message(story, replace(reply, cards=(card,)), "update", say)
+    return await _message(toolbox, story, replace(reply, cards=(card,)), "update", say)
 
 
 async def late_table(toolbox: Toolbox, story: Story, say: Wording) -> Message:
     assert story.championship
     table = await _charted(toolbox, story.championship.table)
     reply = await toolbox.present([table], say, toolbox.lead(story.championship.title, say))
-    return _message(story, reply, "update", say)
+    return await _message(toolbox, story, reply, "update", say)
 
 
-def _message(story: Story, reply: Reply, kind: str, say: Wording) -> Message:
+async def _message(
+    toolbox: Toolbox, story: Story, reply: Reply, kind: str, say: Wording
+) -> Message:
     heading = say(f"alerts.heading.{kind}", event=story.event(say))
     # The result comes last and alone, so that "and Norris?" is a question about it.
     groups = [*filter(None, [story.championship]), [story.result]]
@@ -109,6 +111,7 @@ def _message(story: Story, reply: Reply, kind: str, say: Wording) -> Message:
                 for run in runs
             ),
             rests_on=story.race.key,
+            topic=await toolbox.topic(runs),
         )
         for runs in groups
     ]

@@ -1,4 +1,4 @@
-"""`pitwall demo`: a short thread of real tool calls, with no model."""
+"""`pitwall demo`: a short thread of plain questions, with no model."""
 
 import click
 
@@ -6,7 +6,7 @@ from bot.cli.local import local_core
 from bot.platforms.terminal.render import as_text
 from bot.platforms.terminal.thread import Thread
 from pitwall.archive.invented import INVENTED_NOW, build_invented
-from pitwall.cards.reply import ToolCall
+from pitwall.cards.wording import wording
 from pitwall.core import Core
 from pitwall.errors import PitWallError
 from pitwall.f1.model import Race
@@ -17,7 +17,7 @@ from pitwall.turns import MAX_QUESTION_LENGTH
 @click.command()
 def demo() -> None:
     """Play a short thread. Needs no key, token or network."""
-    settings = Settings.load()
+    settings = Settings.load().model_copy(update={"direct": True})
     with local_core(settings) as (core, runner):
         if runner.run(core.data.freshness()).complete:
             click.echo("This demo uses the real archive, from Jolpica.\n")
@@ -34,22 +34,16 @@ def demo() -> None:
 async def _play(core: Core) -> None:
     race, is_the_last = await _latest_race(core)
     first, second = (result.driver for result in (await core.data.results(race))[:2])
-    args = {"season": race.season, "round": race.round}
-    questions = {
-        "Who won the last race?" if is_the_last else f"Who won the {race.title}?": ToolCall(
-            "get_race_results", args
-        ),
-        "And the standings after it?": ToolCall(
-            "get_driver_standings", {"season": race.season, "after_round": race.round}
-        ),
-        f"Who was quicker in the final stint, {first.family_name} or {second.family_name}?": (
-            ToolCall("compare_lap_times", {**args, "drivers": [first.id, second.id]})
-        ),
-    }
+    say = wording()
+    questions = (
+        say("demo.last") if is_the_last else say("demo.named", race=race),
+        say("demo.standings"),
+        say("demo.pace", one=first.name, other=second.name),
+    )
     thread = Thread(core.engineer, MAX_QUESTION_LENGTH)
-    for text, call in questions.items():
+    for text in questions:
         click.secho(f"> {text}", fg="cyan")
-        click.echo(as_text((await thread.ask(text, call)).reply) + "\n")
+        click.echo(as_text((await thread.ask(text)).reply) + "\n")
     click.echo("Ask your own with `pitwall chat`.")
 
 

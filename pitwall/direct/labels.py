@@ -1,7 +1,10 @@
 """Label every word of a question as a keyword, a number, a name or filler."""
 
 import re
+import unicodedata
+from dataclasses import replace
 
+from pitwall.direct import meanings as m
 from pitwall.direct.vocabulary import Vocabulary, Word, known_words
 from pitwall.f1.model import FIRST_SEASON, Entrant
 from pitwall.f1.names.entrants import Entrants, nationality_labels
@@ -12,7 +15,7 @@ from pitwall.tools.lookup import Names
 
 _LONGEST_PHRASE = 6
 _SHORTEST_TYPO = 6
-_NEVER_GUESSED = ("filler", "ordinal", "number")
+_NEVER_GUESSED = (m.FILLER, m.ORDINAL, m.NUMBER)
 # Scott Speed and John Love are also plain words. Lesser names count only in their own seasons.
 _WELL_KNOWN_ENTRIES = 60
 _OFFSET = re.compile(r"\b(?:utc|gmt) ?[+-]\d\d?\b", re.IGNORECASE)
@@ -30,9 +33,9 @@ class Labeller:
 
         `season` is the likeliest one, and decides whether "Stewart" is a driver or a team.
         """
-        labelled = [Word("zone", offset) for offset in _OFFSET.findall(text)]
-        # Without its accent, "é" (is) would be "e" (and).
-        text = re.sub(r"(?i)\bé\b", "eh", _OFFSET.sub(" ", text))
+        labelled = [Word(m.ZONE, offset) for offset in _OFFSET.findall(text)]
+        text = unicodedata.normalize("NFC", _OFFSET.sub(" ", text))
+        text = re.sub(r"\w+", lambda word: vocabulary.respelt.get(word[0].lower(), word[0]), text)
         if _MEANINGFUL_MARKS.search(text):
             return None
         capitals = set() if text.isupper() else set(re.findall(r"\b[A-Z]{3}\b", text))
@@ -42,27 +45,32 @@ class Labeller:
                 phrase = " ".join(words[:size])
                 word = (
                     vocabulary.phrases.get(phrase)
-                    or self._numeral(phrase)
+                    or self._numeral(phrase, vocabulary)
                     or self._name(
                         phrase, season, phrase in known_words() and phrase.upper() not in capitals
                     )
                 )
                 if word:
                     break
-            if word is None and (word := self._misspelt(words[0], vocabulary, season)) is None:
-                return None
+            if word is None:
+                if (guess := self._misspelt(words[0], vocabulary, season)) is None:
+                    return None
+                word = (
+                    guess
+                    if self._is_his(words[0], vocabulary, season)
+                    else replace(guess, slip=words[0])
+                )
             labelled.append(word)
             words = words[size:]
         return labelled
 
-    def _numeral(self, phrase: str) -> Word | None:
-        if match := re.fullmatch(r"p([0-9]{1,2})|([0-9]{1,2})(?:st|nd|rd|th|o|a)", phrase):
-            return Word("ordinal", number=int(match[1] or match[2]))
-        if match := re.fullmatch(r"(r|top)([0-9]{1,2})", phrase):
-            return Word("round_number" if match[1] == "r" else "rows", number=int(match[2]))
+    def _numeral(self, phrase: str, vocabulary: Vocabulary) -> Word | None:
+        match = re.fullmatch("([a-z]*)([0-9]{1,2})([a-z]*)", phrase)
+        if match and (meaning := vocabulary.numerals.get(f"{match[1]}#{match[3]}")):
+            return Word(meaning, number=int(match[2]))
         if re.fullmatch("[0-9]{4}", phrase) and FIRST_SEASON <= int(phrase) <= self._this_year + 5:
-            return Word("year", number=int(phrase))
-        return Word("number", phrase, int(phrase)) if re.fullmatch("[0-9]{1,2}", phrase) else None
+            return Word(m.YEAR, number=int(phrase))
+        return Word(m.NUMBER, phrase, int(phrase)) if re.fullmatch("[0-9]{1,2}", phrase) else None
 
     def _name(self, phrase: str, season: int, plain_word: bool) -> Word | None:
         if phrase in self._names.drivers.labels or phrase in self._names.teams.labels:
@@ -80,17 +88,23 @@ class Labeller:
             )
             team = _standing(self._names.teams, phrase, season)
             if driver or team:
-                return Word("driver_name" if (driver or ()) > (team or ()) else "team_name", phrase)
+                return Word(m.DRIVER_NAME if (driver or ()) > (team or ()) else m.TEAM_NAME, phrase)
         key = place_key(phrase)
         edges = (phrase.split()[0], phrase.split()[-1])
         if key in self._names.places.labels and all(map(place_key, edges)):
-            return Word("place", phrase)
+            return Word(m.PLACE, phrase)
         if phrase in nationality_labels():
-            return Word("nationality", phrase)
-        return Word("zone", phrase) if phrase in zone_labels() else None
+            return Word(m.NATIONALITY, phrase)
+        return Word(m.ZONE, phrase) if phrase in zone_labels() else None
+
+    def _is_his(self, word: str, vocabulary: Vocabulary, season: int) -> bool:
+        """Tell "strolls", which is no slip while Stroll is racing."""
+        drivers = self._names.drivers
+        bearers = drivers.labels.get(word.removesuffix(vocabulary.possessive), ())
+        return any(season in drivers.careers[id_].seasons for id_ in bearers)
 
     def _misspelt(self, word: str, vocabulary: Vocabulary, season: int) -> Word | None:
-        """Forgive one slip in a long word, unless it is a real word or only a plural."""
+        """Forgive one slip in a long word, unless the grammar knows it."""
         if len(word) < _SHORTEST_TYPO or word in known_words():
             return None
         names = self._names
@@ -99,7 +113,7 @@ class Labeller:
             for phrase, meant in vocabulary.phrases.items()
             if meant.meaning not in _NEVER_GUESSED
             and len(phrase) >= _SHORTEST_TYPO
-            and word != f"{phrase}s"
+            and word[:-1] != phrase  # an ending changes the sense
         }
         labels = {*keywords, *names.drivers.labels, *names.teams.labels, *names.places.labels}
         found = [
@@ -107,8 +121,8 @@ class Labeller:
             for label in spellings(word, labels, most_slips=1)
         ]
         meanings = {meant and meant.meaning for meant in found}
-        if meanings == {"place"}:
-            return Word("place", word)
+        if meanings == {m.PLACE}:
+            return Word(m.PLACE, word)
         return (
             found[0]
             if len(found) == 1 or (len(meanings) == 1 and found[0] in keywords.values())

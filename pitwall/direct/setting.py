@@ -5,12 +5,15 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any
 
+from pitwall.direct import meanings as m
+from pitwall.direct.meanings import NAMED_RACE, RACE_WORDS, Meanings
 from pitwall.direct.reading import Reading
 from pitwall.f1.model import Race, SessionKind
+from pitwall.f1.names.entrants import Entrants
+from pitwall.f1.names.index import fold
 from pitwall.tools.lookup import Names
 
-NAMED_RACE = "place round_number last_race nth_race finale recent_day"
-RACE_WORDS = f"{NAMED_RACE} latest_edition year race"
+__all__ = ["NAMED_RACE", "RACE_WORDS", "Setting"]
 
 
 @dataclass(frozen=True)
@@ -37,16 +40,40 @@ class Setting:
     def season_over(self) -> bool:
         return bool(self.calendar) and self.calendar[-1].end <= self.now
 
+    @property
+    def preseason(self) -> bool:
+        """No race has been run this year, and one was run last year."""
+        run = (race.season for race in self.names.roster.races if race.end <= self.now)
+        return max(run, default=None) == self.year - 1
+
     def active(self, q: Reading, season: int) -> bool:
         """Tell whether everyone named raced in that season."""
-        drivers, teams = self.names.drivers, self.names.teams
+        indexes: dict[Meanings, Entrants[Any]] = {
+            m.DRIVER_NAME: self.names.drivers,
+            m.TEAM_NAME: self.names.teams,
+        }
         return all(
-            season in drivers.careers[drivers.find(name, season)[0].id].seasons
-            for name in q.names("driver_name")
-        ) and all(
-            season in teams.careers[teams.find(name, season)[0].id].seasons
-            for name in q.names("team_name")
+            any(season in index.careers[who.id].seasons for who in index.find(name, season)[:1])
+            for meaning, index in indexes.items()
+            for name in q.names(meaning)
         )
+
+    def in_the_field(self, q: Reading, season: int) -> bool:
+        """Like `active`, but last year's field stands for this year's until it has raced."""
+        return self.active(q, season) or (
+            season == self.year and self.preseason and self.active(q, season - 1)
+        )
+
+    def unclear(self, q: Reading, season: int | None) -> bool:
+        """Tell a shared first name, such as Kimi. For a shared surname, the tool asks which."""
+        found = {name: self.names.drivers.find(name, season) for name in q.names(m.DRIVER_NAME)}
+        return any(len(who) > 1 and name != fold(who[0].family_name) for name, who in found.items())
+
+    def is_to_come(self, place: str | None, season: int | None = None) -> bool:
+        """Tell whether a race of that name has yet to be run, in that season or in this one."""
+        calendar = [r for r in self.names.roster.races if r.season == (season or self.year)]
+        races = self.names.places.find(place, calendar).races if place else ()
+        return any(race.end > self.now for race in races)
 
     def retired(self, q: Reading) -> bool:
         return not (self.active(q, self.year) or self.active(q, self.year - 1))
@@ -62,28 +89,28 @@ class Setting:
 
         A named race may come without a season, which is then asked for.
         """
-        year, place, named = q.number("year"), q.text("place"), q.which(NAMED_RACE)
-        if len(named) > 1 and named != ["last_race", "recent_day"]:
+        year, place, named = q.number(m.YEAR), q.text(m.PLACE), q.which(m.NAMED_RACE)
+        if len(named) > 1 and named != [m.LAST_RACE, m.RECENT_DAY]:
             return None
-        if place and q.has("latest_edition"):
+        if place and q.has(m.LATEST_EDITION):
             seasons = self.seasons_of(place)
             return {"season": seasons[0], "race": place} if seasons and not year else None
         # "Senna's last race" is not the last race.
         last = None if self.retired(q) else {"season": self.year, "race": "last"}
         match named[-1] if named else None:
-            case "place":
+            case m.PLACE:
                 return {"season": year, "race": place}
-            case "round_number" if q.number("round_number"):
-                return {"season": year or self.year, "round": q.number("round_number")}
-            case "nth_race" if year and not q.has("driver_name team_name"):
-                return {"season": year, "round": q.number("nth_race")}
-            case "finale" | "last_race" if year and year < self.year:
+            case m.ROUND_NUMBER if q.number(m.ROUND_NUMBER):
+                return {"season": year or self.year, "round": q.number(m.ROUND_NUMBER)}
+            case m.NTH_RACE if year and not q.has(m.DRIVER_NAME | m.TEAM_NAME):
+                return {"season": year, "round": q.number(m.NTH_RACE)}
+            case m.FINALE | m.LAST_RACE if year and year < self.year:
                 return {"season": year, "race": "last"}
-            case "last_race" if year in (None, self.year):
+            case m.LAST_RACE if year in (None, self.year):
                 return last
-            case "recent_day" if not year and self._just_run(session):
+            case m.RECENT_DAY if not year and self._just_run(session):
                 return last
-            case None if not (year or q.has("total") or self.under_way):
+            case None if not (year or q.has(m.TOTAL) or self.under_way):
                 return last
         return None
 

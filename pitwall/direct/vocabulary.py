@@ -1,12 +1,14 @@
-"""The words that the grammar knows, from one file for each language."""
+"""The words that the grammar knows: those that the subjects share, and each one's own."""
 
-import tomllib
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 
+from pitwall.direct import meanings as m
+from pitwall.direct.grammar import grammars
 from pitwall.f1.names.index import fold
+from pitwall.folders import SUBJECTS, read_toml, subject_files
 
 
 @dataclass(frozen=True)
@@ -16,6 +18,9 @@ class Word:
     meaning: str
     text: str = ""
     number: int = 0
+    marks: frozenset[str] = frozenset()
+    slip: str = field(default="", compare=False)
+    """What was typed, if the label is a guess at a misspelling."""
 
 
 @dataclass(frozen=True)
@@ -24,11 +29,19 @@ class Vocabulary:
     phrases: Mapping[str, Word]
     words: frozenset[str]
     """Every single word that suggests this language."""
+    numerals: Mapping[str, str] = field(default_factory=dict)
+    """The meaning of digits with letters round them, such as `#th`."""
+    respelt: Mapping[str, str] = field(default_factory=dict)
+    """Words that would be others without their accents."""
+    possessive: str = ""
+    """The ending of a name whose apostrophe was left out."""
 
 
 @cache
 def vocabularies() -> tuple[Vocabulary, ...]:
-    return tuple(map(_load, sorted((Path(__file__).parents[1] / "subjects").glob("??.toml"))))
+    grammars()  # They declare the subjects' own meanings.
+    shared = sorted(path for path in SUBJECTS.glob("*.toml") if path.stem != "registry")
+    return tuple(read_vocabulary(path, *subject_files(path.name)) for path in shared)
 
 
 @cache
@@ -47,15 +60,39 @@ def detect_language(text: str) -> str | None:
     return best[0].language if len(best) == 1 else None
 
 
-def _load(path: Path) -> Vocabulary:
-    listed = tomllib.loads(path.read_text(encoding="utf-8"))
-    phrases = {
-        fold(form): Word(meaning, number=number)
-        for meaning, key in (("ordinal", "ordinals"), ("number", "numbers"))
-        for number, forms in enumerate(listed[key], 1)
-        for form in forms.split("|")
-    }
-    for meaning, forms in listed["meanings"].items():
-        phrases |= {fold(form): Word(meaning, fold(form)) for form in forms}
+def read_vocabulary(shared: Path, *own: Path) -> Vocabulary:
+    listed = read_toml(shared)
+    phrases: dict[str, Word] = {}
+    for path in (shared, *own):
+        for meaning, form in _forms(path, "words"):
+            if (taken := phrases.setdefault(form, Word(meaning, form)).meaning) != meaning:
+                raise ValueError(f"{path}: {form!r} already means {taken}")
+    for path in (shared, *own):
+        for mark, form in _forms(path, "marks"):
+            if form not in phrases:
+                raise ValueError(f"{path}: {form!r} is marked {mark}, and has no meaning")
+            phrases[form] = replace(phrases[form], marks=phrases[form].marks | {mark})
+    for meaning, key in ((m.ORDINAL, "ordinals"), (m.NUMBER, "numbers")):
+        for number, forms in enumerate(listed[key], 1):
+            for form in forms.split("|"):
+                phrases.setdefault(fold(form), Word(meaning, number=number))
     words = {word for phrase in [*phrases, *map(fold, listed["common"])] for word in phrase.split()}
-    return Vocabulary(path.stem, phrases, frozenset(word for word in words if not word.isdigit()))
+    return Vocabulary(
+        shared.stem,
+        phrases,
+        frozenset(word for word in words if not word.isdigit()),
+        {form: meaning for meaning, forms in _table(shared, "numerals").items() for form in forms},
+        listed.get("respelt", {}),
+        listed.get("possessive", ""),
+    )
+
+
+def _forms(path: Path, name: str) -> list[tuple[str, str]]:
+    return [(key, fold(form)) for key, forms in _table(path, name).items() for form in forms]
+
+
+def _table(path: Path, name: str) -> dict[str, list[str]]:
+    table: dict[str, list[str]] = read_toml(path).get(name, {})
+    if unknown := sorted(table.keys() - m.SENSES.keys()):
+        raise ValueError(f"{path}: no meaning called {', '.join(unknown)} is declared")
+    return table

@@ -8,6 +8,18 @@ from importlib.machinery import ModuleSpec
 from types import ModuleType
 
 MOVED: dict[str, str] = {
+    "pitwall.direct.follow_ups": "pitwall.released.grammar",
+    "pitwall.direct.rules": "pitwall.released.grammar",
+    "pitwall.direct.rules.career": (
+        "pitwall.subjects.head_to_head.rule pitwall.subjects.records.rule"
+    ),
+    "pitwall.direct.rules.race": (
+        "pitwall.subjects.results.rule pitwall.subjects.qualifying.rule pitwall.subjects.pace.rule "
+        "pitwall.subjects.stops.rule pitwall.direct.lacking"
+    ),
+    "pitwall.direct.rules.schedule": "pitwall.subjects.schedule.rule",
+    "pitwall.direct.rules.season": "pitwall.subjects.standings.rule pitwall.subjects.title.rule",
+    "pitwall.direct.thread": "pitwall.released.grammar",
     "pitwall.tools.drawings": (
         "pitwall.subjects.pace.chart pitwall.subjects.results.chart "
         "pitwall.subjects.standings.chart pitwall.subjects.stops.chart"

@@ -16,12 +16,14 @@ from pitwall.errors import (
 from pitwall.f1.model import (
     Championship,
     Driver,
+    History,
     Race,
     Result,
     Standing,
     Team,
 )
 from pitwall.f1.names.entrants import marque, team_name
+from pitwall.f1.records import Scope
 from pitwall.tools.lookup import Lookup
 
 
@@ -123,6 +125,14 @@ async def find_rows(lookup: Lookup, stage: Stage, text: str) -> tuple[list[Stand
     teams = {row.who: row for row in stage.rows if isinstance(row.who, Team)}
     team = await lookup.team(text, season, teams)
     return [row for own, row in teams.items() if marque(own).id == team.id], team_name(team)
+
+
+async def finished_seasons(data: RaceData, history: History, scope: Scope) -> Scope:
+    """Leave out a season that is still running: its leader holds no title."""
+    latest = history.races[-1]
+    if latest == (await data.calendar(latest.season))[-1]:
+        return scope
+    return replace(scope, last_season=min(scope.last_season or latest.season, latest.season - 1))
 
 
 def scorer(result: Result, championship: Championship) -> Driver | Team:

@@ -1,6 +1,5 @@
 """What fans ask about. The data lacks whichever of these no tool covers."""
 
-from collections.abc import Iterable
 from enum import StrEnum
 
 
@@ -28,8 +27,3 @@ class DataTopic(StrEnum):
     def key(self) -> str:
         """Its name in the catalogues."""
         return self.name.lower()
-
-
-def lacking(covered: Iterable[DataTopic]) -> tuple[DataTopic, ...]:
-    held = {*covered}
-    return tuple(topic for topic in DataTopic if topic not in held)

@@ -10,12 +10,12 @@ from pitwall.clock import Clock
 from pitwall.errors import AmbiguousName, BadArguments, NotHeld, NotRunYet, UnknownName
 from pitwall.f1.model import Career, Driver, Entrant, Race, Roster, SessionKind, Team
 from pitwall.f1.names.entrants import Entrants, index_drivers, index_teams, marque, team_name
-from pitwall.f1.names.index import fold
+from pitwall.f1.names.index import aliases, fold
 from pitwall.f1.names.places import Places, Venue, place_key
 from pitwall.f1.names.zones import find_zone, zone_labels
 
-LAST = frozenset({"last", "latest", "previous", "ultima", "ultimo"})
-NEXT = frozenset({"next", "upcoming", "proxima", "proximo"})
+LAST: frozenset[str] = frozenset(aliases("places")["last"])
+NEXT: frozenset[str] = frozenset(aliases("places")["next"])
 MAX_SUGGESTIONS = 25
 
 
@@ -60,7 +60,8 @@ class Lookup:
         if (round is None) == (race is None):
             mend = "; call again without round" if race else ""
             raise BadArguments(f"provide exactly one of round or race{mend}")
-        words = [w for w in fold(race or "").split() if w not in (str(season), "race", "round")]
+        skipped = (str(season), *aliases("places")["numbered"])
+        words = [word for word in fold(race or "").split() if word not in skipped]
         key = place_key(" ".join(words))
         if key in LAST:
             return RaceChoice(await self._last(season, session))

@@ -6,14 +6,22 @@ from typing import Any
 
 from pitwall.folders import subject_modules
 from pitwall.tools.arguments import result_type
-from pitwall.tools.coverage import lacking
+from pitwall.tools.coverage import DataTopic
 from pitwall.tools.fields import FieldMeaning, meanings_of
 from pitwall.tools.tool import Tool
 
 TOOLS: tuple[type[Tool[Any]], ...] = tuple(
     tool for module in subject_modules("tool") for tool in module.TOOLS
 )
-LACKING = lacking(topic for tool in TOOLS for topic in tool.covers)
+
+
+def lacking(added: Iterable[type[Tool[Any]]] = ()) -> tuple[DataTopic, ...]:
+    """Return what no subject covers, nor any tool that a program has added."""
+    covered = {topic for tool in (*TOOLS, *added) for topic in tool.covers}
+    return tuple(topic for topic in DataTopic if topic not in covered)
+
+
+LACKING = lacking()
 
 
 @cache

@@ -11,7 +11,8 @@ from pitwall.cards.reply import Button, Card, Reply, ToolCall
 from pitwall.cards.wording import Wording
 from pitwall.errors import BadArguments, NotPublished, NotRunYet, PitWallError
 from pitwall.tools.arguments import declaration, namings, usable, validate
-from pitwall.tools.coverage import DataTopic, lacking
+from pitwall.tools.coverage import DataTopic
+from pitwall.tools.registry import lacking
 from pitwall.tools.tool import Tool, ToolResult
 from pitwall.tools.topic import Topic
 
@@ -47,7 +48,7 @@ def expected_error(error: BaseException) -> PitWallError | None:
 class Toolbox:
     def __init__(self, tools: Sequence[Tool[Any]], data: RaceData, painter: Painter) -> None:
         self.tools = tuple(tools)
-        self.lacking = lacking(topic for tool in tools for topic in tool.covers)
+        self.lacking = lacking(map(type, tools))
         self._tools = {tool.name: tool for tool in tools}
         self._data = data
         self._painter = painter

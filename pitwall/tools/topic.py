@@ -33,6 +33,8 @@ class Topic(BaseModel):
     season: int | None = None
     race: str | None = None
     """For a table, the race that it stands after, if one was asked for."""
+    race_before: str | None = None
+    """For a table, the race that the thread was about before it."""
     round: int | None = None
     session: SessionKind | None = None
     championship: Championship | None = None
@@ -41,6 +43,8 @@ class Topic(BaseModel):
     teams: tuple[str, ...] = ()
     position: int | None = None
     statistic: Kind | None = None
+    narrowed: bool = False
+    """A career or a record, counted only at a place, in some seasons or among a nation."""
     answer: str | None = None
     """The driver whom the lead gives as the answer, such as the winner."""
     call: ToolCall | None = None

@@ -3,10 +3,10 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from pitwall.f1.names.index import aliases
 from pitwall.tools.who import Who
 
 DASH = "–"
-_KEPT_WITH_THE_SURNAME = {"de", "di", "da", "del", "von", "van", "der", "la"}
 
 
 def short_names(names: Sequence[str]) -> list[str]:
@@ -30,8 +30,8 @@ def table_names(rows: Sequence[Who]) -> list[str]:
 
 
 def _surname(name: str) -> str:
-    words = name.split()
-    start = len(words) - (2 if words[-1] == "Jr." else 1)
-    while start > 1 and words[start - 1].lower() in _KEPT_WITH_THE_SURNAME:
+    words, kept = name.split(), aliases("surnames")
+    start = len(words) - (2 if words[-1] in kept["after"] else 1)
+    while start > 1 and words[start - 1].lower() in kept["before"]:
         start -= 1
     return " ".join(words[start:])

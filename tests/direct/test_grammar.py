@@ -18,7 +18,11 @@ PLAIN = {
     "how'd verstapen do at spa last year": (
         "get_race_results?season=2025&race=spa&drivers=verstappen"
     ),
-    "onde o alonso largou em mônaco 2023": "get_qualifying?season=2023&race=monaco&drivers=alonso",
+    "onde o alonso largou em mônaco 2023": (
+        "get_qualifying?season=2023&race=monaco&drivers=alonso&_=grid"
+    ),
+    "who started second at spa 2023": "get_qualifying?season=2023&race=spa&position=2&grid=True",
+    "who has more wins, senna or prost": "get_head_to_head?drivers=senna,prost&careers=True&_=wins",
     "standigns after round 5": "get_driver_standings?season=2026&after_round=5",
     "who is the reigning champion": "get_driver_standings?season=2025",
     "stewart points 1999": "get_constructor_standings?season=1999&teams=stewart",
@@ -48,7 +52,7 @@ PLAIN = {
         "get_race_results?season=2025&race=Dutch+Grand+Prix"
     ),
     "who won monaco 2019 | where did he start": (
-        "get_qualifying?season=2019&race=Monaco+Grand+Prix&drivers=Lewis+Hamilton"
+        "get_qualifying?season=2019&race=Monaco+Grand+Prix&drivers=Lewis+Hamilton&_=grid"
     ),
     "sprint results baku 2023 | who came second": (
         "get_race_results?season=2023&race=Azerbaijan+Grand+Prix&session=sprint&position=2"
@@ -78,13 +82,11 @@ NOT_SO_PLAIN = [
     "who has won for the most teams",
     "who won senna's last race",
     "who is behind norris",
-    "who started second at spa 2023",
     "how many drivers won in 2012",
     "how many sprint wins does max have",
     "how many times has norris finished second",
     "wins per season",
     "top speed monza 2006",
-    "who has more wins, senna or prost",
     "who won monaco 2023 and 2024",
     "who won monaco 2024 and the championship",
     "who won the championship",

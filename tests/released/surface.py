@@ -18,6 +18,9 @@ from pydantic import BaseModel
 
 def parameters(thing):
     """Return the parameters as words, with `/` and `*` as in a signature."""
+    if BaseModel in getattr(thing, "__mro__", ()):  # Its signature is set only once it is used.
+        fields = thing.model_fields.items()
+        return ["*", *(name + "=" * (not field.is_required()) for name, field in fields)]
     plain = [
         each.replace(annotation=each.empty, default=each.empty if each.default is each.empty else 0)
         for each in inspect.signature(thing).parameters.values()

@@ -32,6 +32,10 @@ def fields(owner):
 
 def takes(function, old):
     """Tell whether the shortest and the longest old call, by position and by name, still bind."""
+    if hasattr(function, "model_fields"):
+        new = parameters(function)
+        needed = {word for word in new if not word.endswith("=")}
+        return needed <= {*old} and {w.rstrip("=") for w in old} <= {w.rstrip("=") for w in new}
     signature = inspect.signature(function)
     if not {word for word in old if word.startswith("*") and word != "*"} <= {
         *parameters(function)

@@ -8,8 +8,8 @@ from typing import Literal
 from pitwall.f1.model import Circuit, Race
 from pitwall.f1.names.index import aliases, fold, spellings
 
-_GRAND_PRIX = ("grand prix", "grande premio", "gran premio", "grandprix", "gp")
-_NOISE = {"the", "of", "de", "do", "da", "dos", "del", "di", "circuit", "circuito", "f1"}
+_GRAND_PRIX = tuple(map(fold, aliases("places")["grand_prix"]))
+_NOISE = frozenset(aliases("places")["noise"])
 
 
 @dataclass(frozen=True)
@@ -99,6 +99,11 @@ class Places:
     def _names_a_grand_prix(self, text: str, labels: set[str]) -> bool:
         said = any(f" {words} " in f" {fold(text)} " for words in _GRAND_PRIX)
         return said and bool(labels & self._grand_prix_labels)
+
+
+def grand_prix_of(place: str) -> str:
+    """Name a place's Grand Prix, as against whatever race was held there."""
+    return f"{place} {aliases('places')['grand_prix'][0]}"
 
 
 def place_key(text: str) -> str:

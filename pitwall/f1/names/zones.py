@@ -15,7 +15,8 @@ def find_zone(text: str) -> ZoneInfo | None:
         hours = int(offset[1])
         # The Etc zones carry the opposite sign.
         return ZoneInfo(f"Etc/GMT{-hours:+}") if -12 <= hours <= 14 else None
-    name = text if text in _zone_names() else zone_labels().get(fold(text))
+    label = fold(text)
+    name = text if text in _zone_names() else zone_labels().get(label) or _clocks().get(label)
     return ZoneInfo(name) if name else None
 
 
@@ -33,6 +34,21 @@ def zone_labels() -> dict[str, str]:
         | {fold(name): name for name in regional}
         | {fold(label): name for name, labels in listed.items() for label in labels}
     )
+
+
+@cache
+def _clocks() -> dict[str, str]:
+    """Return a zone for every name of a country, and of its people."""
+    known = zone_labels() | {fold(country): zone for country, zone in aliases("clocks").items()}
+    clocks: dict[str, str] = {}
+    for name, others in (
+        *aliases("places")["countries"].items(),
+        *aliases("nationalities").items(),
+    ):
+        labels = [*map(fold, (name, *others))]
+        if zone := next(filter(None, map(known.get, labels)), None):
+            clocks |= dict.fromkeys(labels, zone)
+    return clocks
 
 
 @cache

@@ -32,6 +32,19 @@ class Year(Facts):
     teammate: Teammate
 
 
+class Career(Facts):
+    driver_id: Annotated[str, Kind.ID]
+    driver: Annotated[str, Kind.DRIVER]
+    from_season: Annotated[int, Kind.YEAR]
+    to_season: Annotated[int, Kind.YEAR]
+    titles: Annotated[Number, Kind.TITLES]
+    wins: Annotated[Number, Kind.WINS]
+    poles: Annotated[Number, Kind.POLES]
+    podiums: Annotated[Number, Kind.PODIUMS]
+    points: Annotated[Number, Kind.POINTS]
+    starts: Annotated[Number, Kind.STARTS]
+
+
 class Versus(ToolResult):
     driver: Annotated[str | None, Kind.DRIVER] = None
     from_season: Annotated[int, Kind.YEAR]
@@ -41,15 +54,18 @@ class Versus(ToolResult):
     races_both_classified: Annotated[int | None, Kind.RACES, About.RACE] = None
     points_gap: Annotated[Number | None, Kind.POINTS_GAP] = None
     drivers: list[Score] | None = None
+    careers: list[Career] | None = None
     seasons: list[Year] | None = None
     outscored_teammate_in: Annotated[list[int] | None, Kind.YEAR] = None
     times_outscored_teammate: Annotated[int | None, Kind.COUNT] = None
     seasons_compared: Annotated[int | None, Kind.YEARS] = None
     rule: Annotated[str, Kind.NOTE]
+    shared: tuple[int, int] | None = Field(default=None, exclude=True)
+    """Beside careers: the first and the last season in which they met."""
     by_grid: bool = Field(default=False, exclude=True)
 
     def topic(self, focus: str | None) -> Topic:
-        named = [self.driver, *(score.driver for score in self.drivers or ())]
+        named = [self.driver, *(score.driver for score in self.drivers or self.careers or ())]
         return Topic(
             scale=Scale.CAREER,
             season=self.from_season if self.from_season == self.to_season else None,

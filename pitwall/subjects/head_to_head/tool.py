@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import groupby
 from typing import Annotated, NoReturn
 
@@ -10,13 +11,18 @@ from pydantic import Field
 from pitwall.cards.reply import Card
 from pitwall.cards.wording import Wording
 from pitwall.errors import BadArguments, NotHeld
-from pitwall.f1 import duels
+from pitwall.f1 import duels, records
 from pitwall.f1.model import Driver, History, Race
 from pitwall.f1.points import tidy
+from pitwall.f1.records import Scope, Stat
 from pitwall.subjects.head_to_head import view
-from pitwall.subjects.head_to_head.facts import Score, Teammate, Versus, Year
+from pitwall.subjects.head_to_head.facts import Career, Score, Teammate, Versus, Year
+from pitwall.tools.championship import finished_seasons
 from pitwall.tools.coverage import DataTopic
 from pitwall.tools.tool import COMMA_LIST, AnySeason, Name, Naming, Tool
+from pitwall.tools.who import Who
+
+_CAREER: tuple[Stat, ...] = ("titles", "wins", "poles", "podiums", "points", "starts")
 
 
 class HeadToHead(Tool[Versus]):
@@ -34,6 +40,7 @@ class HeadToHead(Tool[Versus]):
         ],
         season: AnySeason = None,
         teammates: Annotated[bool, Field(description="Only races as teammates")] = False,
+        careers: Annotated[bool, Field(description="Whole careers instead")] = False,
     ) -> Versus:
         """Two drivers compared in qualifying, races, points and wins, for a season or all races
         that both entered. One driver: against his regular teammate.
@@ -42,6 +49,11 @@ class HeadToHead(Tool[Versus]):
         pair = [await self.lookup.driver(name, season) for name in drivers]
         if len(set(pair)) < len(pair):
             raise BadArguments("give two different drivers")
+        if careers:
+            if len(pair) < 2 or season or teammates:
+                raise BadArguments("careers takes two drivers, and no season or teammates")
+            finished = await finished_seasons(self.data, history, Scope())
+            return await asyncio.to_thread(_careers, history, pair, finished)
         races = [race for race in history.races if season in (None, race.season)]
         if len(pair) == 1 and season is None:
             return await asyncio.to_thread(_against_teammates, history, races, pair[0])
@@ -105,6 +117,36 @@ def _compare(
         + ("; the grid stands in for missing qualifying" if duel.by_grid else ""),
         by_grid=bool(duel.by_grid),
         rests_on=counted[-1].key,
+    )
+
+
+def _careers(history: History, pair: Sequence[Driver], finished: Scope) -> Versus:
+    """Count as the records do, so that both give the same figures."""
+    careers, entered = [], []
+    for driver in pair:
+        own = [race for race in history.races if duels.entry(history, race, driver)]
+        if not own:
+            raise NotHeld(f"{driver.name} has not raced", "h2h.no_career", who=driver.name)
+        scope = Scope(driver_id=driver.id, first_season=own[0].season, last_season=own[-1].season)
+        totals = {}
+        for stat in _CAREER:
+            counted = replace(finished, driver_id=driver.id) if stat == "titles" else scope
+            totals[stat] = tidy(
+                records.total(records.feats(history, stat, counted).get(driver, ()))
+            )
+        seasons = {"from_season": own[0].season, "to_season": own[-1].season}
+        careers.append(Career.model_validate({**Who.fields(driver), **seasons, **totals}))
+        entered.append(own)
+    met = [*duels.meetings(history, entered[0], pair)]
+    return Versus(
+        from_season=min(career.from_season for career in careers),
+        to_season=max(career.to_season for career in careers),
+        as_teammates=False,
+        races_together=len(met),
+        careers=careers,
+        rule="whole careers; points are all those scored, under each season's own scale",
+        shared=(met[0].season, met[-1].season) if met else None,
+        rests_on=max(own[-1].key for own in entered),
     )
 
 

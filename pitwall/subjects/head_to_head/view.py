@@ -1,8 +1,10 @@
 """The lead and card of a head-to-head."""
 
+from collections.abc import Mapping, Sequence
+
 from pitwall.cards.reply import Button, Card, Column, Table, ToolCall
 from pitwall.cards.wording import Wording
-from pitwall.subjects.head_to_head.facts import Versus
+from pitwall.subjects.head_to_head.facts import Career, Versus
 from pitwall.tools.views import short_names
 
 _MEASURES = {
@@ -14,9 +16,12 @@ _MEASURES = {
     "podiums": "podiums",
     "retirements": "retirements",
 }
+_CAREER = ("wins", "titles", "podiums", "poles", "points", "starts")
 
 
 def lead(result: Versus, focus: str | None, say: Wording) -> str:
+    if result.careers:
+        return _careers_lead(result.careers, focus, say)
     if result.drivers is None:
         won = result.outscored_teammate_in or []
         beaten = [
@@ -35,25 +40,16 @@ def lead(result: Versus, focus: str | None, say: Wording) -> str:
             key, who=result.driver, count=len(won), of=result.seasons_compared, seasons=beaten
         )
     measures = [focus] if focus in _MEASURES else ["points", "qualifying", "races"]
-    sentences: list[str] = []
-    for measure in measures:
-        figures = {score.driver: getattr(score, _MEASURES[measure]) for score in result.drivers}
-        ahead, behind = sorted(figures, key=figures.__getitem__, reverse=True)
-        sentences.append(
-            say(
-                "h2h.level" if figures[ahead] == figures[behind] else "h2h.leads",
-                ahead=ahead,
-                behind=behind,
-                more=figures[ahead],
-                fewer=figures[behind],
-                measure=say(f"h2h.in.{measure}"),
-                scope="" if sentences else f" {_scope(result, say)}",
-            )
-        )
-    return " ".join(sentences)
+    figures = {
+        measure: {score.driver: getattr(score, _MEASURES[measure]) for score in result.drivers}
+        for measure in measures
+    }
+    return _verdicts(figures, _scope(result, say), say)
 
 
 def card(result: Versus, say: Wording) -> Card:
+    if result.careers:
+        return _careers_card(result, result.careers, say)
     if result.drivers is None:
         years = result.seasons or ()
         teammates = short_names([year.teammate.driver for year in years])
@@ -89,6 +85,49 @@ def card(result: Versus, say: Wording) -> Card:
     return Card(
         title, table, tuple(notes), (chart,) if result.from_season == result.to_season else ()
     )
+
+
+def _careers_lead(careers: Sequence[Career], focus: str | None, say: Wording) -> str:
+    figures = {m: {career.driver: getattr(career, m) for career in careers} for m in _CAREER}
+    telling = [measure for measure in _CAREER if any(figures[measure].values())]
+    chosen = [focus] if focus in _CAREER else telling[:2] or _CAREER[-1:]
+    return _verdicts({m: figures[m] for m in chosen}, say("h2h.scope.careers"), say)
+
+
+def _careers_card(result: Versus, careers: Sequence[Career], say: Wording) -> Card:
+    names = short_names([career.driver for career in careers])
+    rows = (
+        (say(f"h2h.row.{measure}"), *(say.number(getattr(each, measure)) for each in careers))
+        for measure in _CAREER
+    )
+    table = Table(
+        (Column(say("column.record")), *(Column(name, numeric=True) for name in names)), (*rows,)
+    )
+    buttons = []
+    if result.shared:
+        label = say("h2h.shared", years="–".join(map(str, dict.fromkeys(result.shared))))
+        both = {"drivers": [career.driver for career in careers]}
+        buttons.append(Button(label, ToolCall("get_head_to_head", both)))
+    title = say("h2h.title", one=names[0], other=names[1], scope=say("h2h.scope.careers"))
+    return Card(title, table, (say("h2h.note.careers"),), tuple(buttons))
+
+
+def _verdicts(measures: Mapping[str, Mapping[str, float]], scope: str, say: Wording) -> str:
+    sentences: list[str] = []
+    for measure, figures in measures.items():
+        ahead, behind = sorted(figures, key=figures.__getitem__, reverse=True)
+        sentences.append(
+            say(
+                "h2h.level" if figures[ahead] == figures[behind] else "h2h.leads",
+                ahead=ahead,
+                behind=behind,
+                more=figures[ahead],
+                fewer=figures[behind],
+                measure=say(f"h2h.in.{measure}"),
+                scope="" if sentences else f" {scope}",
+            )
+        )
+    return " ".join(sentences)
 
 
 def _scope(result: Versus, say: Wording) -> str:

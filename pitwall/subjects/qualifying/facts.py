@@ -22,6 +22,7 @@ class Attempt(Facts):
     q3: Annotated[str | None, Kind.TIME, About.Q3] = None
     gap: Annotated[str | None, Kind.TIME_GAP] = None
     grid: Annotated[int | None, Kind.GRID]
+    pit_lane_start: bool | None = None
 
     @property
     def time(self) -> str | None:
@@ -43,15 +44,23 @@ class Order(RaceFacts):
     asked_ids: list[str] = Field(exclude=True)
     drivers_asked: tuple[str, ...] = Field(default=(), exclude=True)
     position_asked: int | None = Field(default=None, exclude=True)
+    grid_asked: bool = Field(default=False, exclude=True)
+    has_grid: bool = Field(default=True, exclude=True)
+
+    @property
+    def in_grid_order(self) -> bool:
+        return self.grid_asked and self.has_grid
 
     def topic(self, focus: str | None) -> Topic:
         asked = [row for row in self.qualifying if row.driver_id in self.asked_ids]
-        front = filter(None, [self.fastest_in_qualifying, self.first_on_grid])
+        front = filter(
+            None, [None if self.grid_asked else self.fastest_in_qualifying, self.first_on_grid]
+        )
         return self.race_topic(
             "qualifying",
             drivers=self.drivers_asked,
             position=self.position_asked,
-            statistic=Kind.POSITION,
+            statistic=Kind.GRID if self.grid_asked or focus == "grid" else Kind.POSITION,
             answer=only(row.driver for row in asked)
             if self.position_asked
             else only(row.driver for row in front),

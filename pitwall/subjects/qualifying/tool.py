@@ -1,6 +1,10 @@
 """Qualifying, and the grid that came of it."""
 
+import math
 from collections.abc import Sequence
+from typing import Annotated
+
+from pydantic import Field
 
 from pitwall.cards.reply import Card
 from pitwall.cards.wording import Wording
@@ -39,6 +43,7 @@ class Qualifying(RaceTool[Order]):
         drivers: Drivers = None,
         position: Position = None,
         limit: Limit = TOP,
+        grid: Annotated[bool, Field(description="The whole grid, in starting order")] = False,
     ) -> Order:
         """Grand Prix qualifying, pole and starting grid. Give round or race. The fastest in
         qualifying and the first on the grid can differ: then give both; the data has no reason.
@@ -46,25 +51,32 @@ class Qualifying(RaceTool[Order]):
         """
         choice = await self.lookup.race(season, round, race, "qualifying")
         timed, starters = await self._sessions(choice.race)
-        grid = {result.driver.id: result.grid for result in starters}
-        attempts = [_attempt(row, timed, grid.get(row.driver.id)) for row in timed] or [
-            Attempt(
-                driver_id=r.driver.id, driver=r.driver.name, team=team_name(r.team), grid=r.grid
+        attempts = _attempts(timed, starters)
+        in_grid_order = grid and bool(starters)
+        if in_grid_order:
+            order = [result.driver.id for result in starters]
+            attempts = sorted(
+                (a for a in attempts if a.driver_id in order),
+                key=lambda a: order.index(a.driver_id),
             )
-            for r in starters
-        ]
-        field = [row.driver for row in timed] or [result.driver for result in starters]
+        field = [row.driver for row in timed] + [result.driver for result in starters]
         named = await self.lookup.everyone(drivers or (), choice.race.season, field)
         asked = [driver.id for driver in named]
-        asked += [a.driver_id for a in attempts if position and (a.position or a.grid) == position]
-        fastest = next((attempt for attempt in attempts if attempt.position == 1), None)
+        if position and (in_grid_order or not timed):
+            asked += [a.driver_id for a in attempts if a.grid == position]
+        elif position and not grid:
+            asked += [a.driver_id for a in attempts if a.position == position]
+        fastest = next((row for row in timed if row.position == 1), None)
         front = pole_sitter(choice.race, starters)
+        listed = attempts if in_grid_order or not timed else attempts[: len(timed)]
+        shown = {a.driver_id for a in (listed if grid else listed[:limit])}.union(asked)
         return Order(
             **RaceFacts.header(choice),
-            fastest_in_qualifying=fastest and Front(driver=fastest.driver, time=fastest.time),
+            fastest_in_qualifying=fastest
+            and Front(driver=fastest.driver.name, time=_attempt(fastest, timed).time),
             first_on_grid=front and Front(driver=front.driver.name),
-            qualifying=[a for i, a in enumerate(attempts) if i < limit or a.driver_id in asked],
-            entries=len(attempts),
+            qualifying=[a for a in attempts if a.driver_id in shown],
+            entries=len(listed),
             did_not_take_part=[driver.name for driver in named if driver not in field] or None,
             note="the data has this race's grid but no qualifying times"
             if not timed
@@ -72,6 +84,8 @@ class Qualifying(RaceTool[Order]):
             asked_ids=asked,
             drivers_asked=tuple(driver.name for driver in named),
             position_asked=position or None,
+            grid_asked=grid,
+            has_grid=bool(starters),
         )
 
     def lead(self, result: Order, focus: str | None, say: Wording) -> str:
@@ -92,10 +106,25 @@ class Qualifying(RaceTool[Order]):
             if not timed:
                 raise
             results = ()
-        return timed, sorted((r for r in results if r.grid), key=lambda r: r.grid or 0)
+        on_the_grid = sorted((r for r in results if r.grid), key=lambda r: r.grid or 0)
+        return timed, on_the_grid + [r for r in results if r.grid == 0 and r.laps]
 
 
-def _attempt(row: QualifyingResult, timed: Sequence[QualifyingResult], grid: int | None) -> Attempt:
+def _attempts(timed: Sequence[QualifyingResult], starters: Sequence[Result]) -> list[Attempt]:
+    """Return those who qualified, in order, and then those who started without doing so."""
+    attempts = {row.driver.id: _attempt(row, timed) for row in timed}
+    # Whoever took over a second car has a second line, which is not where he started.
+    for result in {result.driver.id: result for result in reversed(starters)}.values():
+        who = {"driver_id": result.driver.id, "driver": result.driver.name}
+        own = attempts.get(result.driver.id) or Attempt(
+            **who, team=team_name(result.team), grid=None
+        )
+        start = {"grid": result.grid or None, "pit_lane_start": result.grid == 0 or None}
+        attempts[result.driver.id] = own.model_copy(update=start)
+    return sorted(attempts.values(), key=lambda a: (a.position or math.inf, a.grid or math.inf))
+
+
+def _attempt(row: QualifyingResult, timed: Sequence[QualifyingResult]) -> Attempt:
     q1, q2, q3 = (format_time(ms) if ms else None for ms in row.times_ms)
     segment = max((index for index, ms in enumerate(row.times_ms) if ms), default=0)
     own = row.times_ms[segment]
@@ -109,7 +138,7 @@ def _attempt(row: QualifyingResult, timed: Sequence[QualifyingResult], grid: int
         q2=q2,
         q3=q3,
         gap=f"+{format_time(own - best)}" if own and own > best and row.position > 1 else None,
-        grid=grid,
+        grid=None,
     )
 
 

@@ -1,5 +1,7 @@
 """The lead and card of qualifying."""
 
+from collections.abc import Sequence
+
 from pitwall.cards.reply import Button, Card, Column, Table, ToolCall
 from pitwall.cards.wording import Wording
 from pitwall.subjects.qualifying.facts import Attempt, Order
@@ -11,8 +13,9 @@ from pitwall.tools.views import DASH, short_names
 
 def lead(result: Order, focus: str | None, say: Wording) -> str:
     race = result.title(say)
+    of_the_start = result.grid_asked or focus == "grid"
     sentences = [
-        _own(attempt, race, say)
+        _start(attempt, race, say) if of_the_start and result.has_grid else _own(attempt, race, say)
         for driver_id in result.asked_ids
         for attempt in result.qualifying
         if attempt.driver_id == driver_id
@@ -20,7 +23,12 @@ def lead(result: Order, focus: str | None, say: Wording) -> str:
     sentences += [
         say("qualifying.absent", driver=who, race=race) for who in result.did_not_take_part or ()
     ]
-    return " ".join(sentences or _pole(result, race, say))
+    if not sentences and result.position_asked and (result.has_grid or not result.grid_asked):
+        key = "qualifying.nobody_started" if result.grid_asked else "qualifying.nobody"
+        sentences = [say(key, position=say.ordinal(result.position_asked), race=race)]
+    sentences = sentences or (_front if result.in_grid_order else _pole)(result, race, say)
+    unknown = [say("qualifying.no_grid_yet", race=race)] * (of_the_start and not result.has_grid)
+    return " ".join([*unknown, *sentences])
 
 
 def card(result: Order, say: Wording) -> Card:
@@ -34,10 +42,14 @@ def card(result: Order, say: Wording) -> Card:
         Column(say("column.team"), optional=True),
     )
     rows = [
-        (a.position, name, a.time, a.grid, a.gap, a.team)
+        (a.position, name, a.time, _slot(a, say), a.gap, a.team)
         for a, name in zip(result.qualifying, names, strict=True)
     ]
-    kept = [index for index in range(len(columns)) if any(row[index] for row in rows)]
+    order: Sequence[int] = range(len(columns))
+    if result.in_grid_order:
+        columns = (Column(say("qualifying.column"), numeric=True), *columns[1:])
+        order = (3, 1, 0, 5)
+    kept = [index for index in order if any(row[index] for row in rows)]
     table = Table(
         tuple(columns[index] for index in kept),
         tuple(tuple(str(row[index] or DASH) for index in kept) for row in rows),
@@ -50,7 +62,10 @@ def card(result: Order, say: Wording) -> Card:
         call = ToolCall("get_race_results", result.race_args)
         buttons.append(Button(say("session.race"), call))
     notes = () if result.fastest_in_qualifying else (say("qualifying.grid_only"),)
-    title = say("qualifying.title", race=result.title(say))
+    title = say(
+        "qualifying.grid_title" if result.in_grid_order else "qualifying.title",
+        race=result.title(say),
+    )
     return Card(title, table, notes + result.race_notes(say), tuple(buttons))
 
 
@@ -71,7 +86,7 @@ def _pole(result: Order, race: str, say: Wording) -> list[str]:
 def _own(attempt: Attempt, race: str, say: Wording) -> str:
     grid = say.ordinal(attempt.grid) if attempt.grid else None
     if attempt.position is None:
-        return say("qualifying.started", driver=attempt.driver, race=race, grid=grid)
+        return _start(attempt, race, say)
     sentence = say(
         "qualifying.own",
         driver=attempt.driver,
@@ -80,3 +95,27 @@ def _own(attempt: Attempt, race: str, say: Wording) -> str:
         time=say("qualifying.with_time", time=attempt.time) if attempt.time else "",
     )
     return f"{sentence} {say('results.started', grid=grid)}" if grid else sentence
+
+
+def _front(result: Order, race: str, say: Wording) -> list[str]:
+    front, fastest = result.first_on_grid, result.fastest_in_qualifying
+    if front is None:  # The pole sitter did not start, and his slot stayed empty.
+        return [_start(result.qualifying[0], race, say)]
+    behind = [attempt.driver for attempt in result.qualifying if attempt.grid in (2, 3)]
+    sentences = [say("qualifying.front", driver=front.driver, race=race, behind=behind)]
+    if fastest and fastest.driver != front.driver:
+        sentences.append(say("qualifying.but_fastest", driver=fastest.driver))
+    return sentences
+
+
+def _start(attempt: Attempt, race: str, say: Wording) -> str:
+    key = "started" if attempt.grid else "pit_lane" if attempt.pit_lane_start else "no_slot"
+    grid = say.ordinal(attempt.grid or 0)
+    sentence = say(f"qualifying.{key}", driver=attempt.driver, race=race, grid=grid)
+    if attempt.position in (None, attempt.grid):
+        return sentence
+    return f"{sentence} {say('qualifying.after', position=say.ordinal(attempt.position or 0))}"
+
+
+def _slot(attempt: Attempt, say: Wording) -> int | str | None:
+    return say("results.pit") if attempt.pit_lane_start else attempt.grid

@@ -79,6 +79,7 @@ class Record(ToolResult):
     to_season: Annotated[int | None, Kind.YEAR]
     career: Career | None
     all_together: Annotated[Number | None, Kind.COUNT, Owner.TEAM]
+    different_holders: Annotated[int | None, Kind.ENTRANTS] = None
     ranking: list[Holder] | None
     rule: Annotated[str, Kind.NOTE]
     incomplete: Annotated[str | None, Kind.NOTE]
@@ -93,7 +94,8 @@ class Record(ToolResult):
             drivers=tuple(filter(None, [who.driver])),
             teams=tuple(filter(None, [who.team, self.for_team])),
             statistic=Kind(self.stat),
+            narrowed=any([self.at, self.nationality, self.from_season, self.to_season]),
             answer=None
-            if self.career
+            if self.career or focus
             else only(row.driver for row in self.ranking or () if row.rank == 1),
         )

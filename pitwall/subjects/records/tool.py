@@ -20,6 +20,7 @@ from pitwall.f1.points import tidy
 from pitwall.f1.records import FIRST_FASTEST_LAPS_SEASON, Feat, Scope, Stat
 from pitwall.subjects.records import view
 from pitwall.subjects.records.facts import RULES, Career, Holder, Mode, Occasion, Record
+from pitwall.tools.championship import finished_seasons
 from pitwall.tools.coverage import DataTopic
 from pitwall.tools.lookup import Lookup
 from pitwall.tools.tool import TOP, Limit, Name, Naming, Tool
@@ -97,8 +98,8 @@ class Records(Tool[Record]):
         if stat == "fastest_laps":
             scope = replace(scope, first_season=max(from_season or 0, FIRST_FASTEST_LAPS_SEASON))
         latest = history.races[-1]
-        if stat == "titles" and latest != (await self.data.calendar(latest.season))[-1]:
-            scope = replace(scope, last_season=min(to_season or latest.season, latest.season - 1))
+        if stat == "titles":
+            scope = await finished_seasons(self.data, history, scope)
 
         def count() -> Record:
             feats = self._feats(history, stat, scope)
@@ -124,6 +125,7 @@ class Records(Tool[Record]):
                 all_together=tidy(sum(map(records.total, feats.values())))
                 if (country or scope.team_id) and not subject
                 else None,
+                different_holders=None if subject else len(feats),
                 ranking=None if named else _ranking(feats, stat, mode, limit),
                 rule=RULES[stat] + (RULES["streak"] if mode == "streak" else ""),
                 incomplete="only from 2004: not a career total or an all-time record"

@@ -7,6 +7,8 @@ from pitwall.cards.wording import Wording
 from pitwall.subjects.records.facts import Career, Holder, Occasion, Record
 from pitwall.tools.views import table_names
 
+_WITH_HOLDERS = ("wins", "poles", "titles")
+
 
 def lead(result: Record, focus: str | None, say: Wording) -> str:
     if focus == "best_finish" and result.career and (best := result.career.best_finish):
@@ -14,6 +16,8 @@ def lead(result: Record, focus: str | None, say: Wording) -> str:
         return say("records.own_best", position=say.ordinal(best.position or 0), **blanks)
     if result.career:
         sentences = _career(result, result.career, say)
+    elif result.ranking and focus == "holders" and result.stat in _WITH_HOLDERS:
+        sentences = _holders(result, say)
     elif result.ranking:
         sentences = _ranking(result, result.ranking, say)
     else:
@@ -101,6 +105,16 @@ def _ranking(result: Record, ranking: Sequence[Holder], say: Wording) -> list[st
     if result.all_together is not None and result.mode == "count":
         amount = _amount(result.stat, result.all_together, say)
         sentences.insert(0, say("records.together", amount=amount, scope=scope))
+    return sentences
+
+
+def _holders(result: Record, say: Wording) -> list[str]:
+    holders = say(f"records.holders.{_kind(result)}", count=result.different_holders)
+    sentences = [say("records.different", holders=holders, scope=_scope(result, say))]
+    if result.all_together is not None:
+        sentences.append(
+            say("records.in_all", amount=_amount(_kind(result), result.all_together, say))
+        )
     return sentences
 
 
@@ -224,7 +238,7 @@ def _at(occasion: Occasion, say: Wording, partner: bool = True) -> str:
 
 
 def _short(occasion: Occasion, say: Wording) -> str:
-    race = say.term("races", occasion.race or "").replace("Grand Prix", "GP")
+    race = say.term("races", occasion.race or "").replace("Grand Prix", say("records.gp"))
     return f"{occasion.season} {race}".strip()
 
 

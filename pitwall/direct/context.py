@@ -1,0 +1,197 @@
+"""What a question takes from its thread: nothing, or the words that it leaves out."""
+
+from collections.abc import Sequence
+
+from pitwall.direct import meanings as m
+from pitwall.direct.reading import Reading
+from pitwall.direct.setting import Setting
+from pitwall.direct.vocabulary import Word
+from pitwall.tools.fields import Kind
+from pitwall.tools.topic import Scale, Topic
+
+_OF_A_TABLE = m.WHO | m.ORDINAL | m.LEAD | m.WIN | m.FINISH | m.WHERE | m.POINTS | m.GAP | m.BEHIND
+_OF_A_TABLE |= m.ROWS | m.FULL | m.CHART | m.HOW_MANY | m.SUBJECTS | m.OF_A_SEASON | m.DRIVER
+_OF_A_TABLE |= m.TEAM | m.YEAR | m.AFTER | m.ROUND_NUMBER | m.STILL
+_OF_AN_ORDER = m.WHO | m.ORDINAL | m.HOW | m.WHERE | m.FINISH | m.RESULT | m.ROWS | m.FULL
+_OF_AN_ORDER |= m.FASTEST | m.TIME | m.LAP_TIME | m.GAP | m.DRIVER_NAME
+_ASPECTS = m.QUALIFYING | m.SPRINT | m.RACE | m.FASTEST_LAP | m.GRID | m.OF_A_RACE
+_SESSIONS = m.RACE | m.SPRINT | m.SPRINT_QUALIFYING | m.QUALIFYING | m.POLE | m.GRID | m.PRACTICE
+_WHICH_RACE = m.PLACE | m.YEAR | m.ROUND_NUMBER
+
+
+def thread_topic(topics: Sequence[Topic]) -> Topic | None:
+    """Return the last turn's. A table keeps the race that led to it, for "who won there?"."""
+    if not topics:
+        return None
+    topic = topics[-1]
+    if topic.scale is Scale.TABLE and topic.race is None:
+        earlier = thread_topic(topics[:-1])
+        if earlier and earlier.season == topic.season:
+            return topic.model_copy(update={"race_before": earlier.race or earlier.race_before})
+    return topic
+
+
+def without_pointers(q: Reading, topic: Topic | None) -> Reading | None:
+    """Replace "he", "there" and "that year", or return None if the thread has no such thing."""
+    topic = topic or Topic()
+    if (q.has(m.HE) or _has_unspoken_subject(q)) and not q.has(m.DRIVER_NAME):
+        if topic.he is None:
+            return None
+        q = q.plus(Word(m.DRIVER_NAME, topic.he))
+    if q.has(m.THERE):
+        if _race_of(topic) is None or q.has(m.PLACE):
+            return None
+        q = q.plus(_race_of(topic), None if q.has(m.YEAR | m.OF_A_RECORD) else _year_of(topic))
+    if q.has(m.THAT_YEAR):
+        if topic.season is None or q.has(m.YEAR):
+            return None
+        q = q.plus(_year_of(topic))
+    return q.without(m.HE | m.THERE | m.THAT_YEAR)
+
+
+def says_when(q: Reading) -> bool:
+    """Tell a question that sets its own time, so that the thread cannot change it."""
+    if q.has(m.ANCHOR):
+        return True
+    if q.has(m.YEAR):
+        of_a_season = q.has(m.POINTS | m.VERSUS | m.DRIVE | m.OF_A_CALENDAR)
+        a_calendar = q.without(m.WHEN | m.WHAT_TIME).has(m.TIMING)
+        whole = (
+            a_calendar
+            or q.has(m.PLACE | m.ROUND_NUMBER)
+            or (of_a_season and not q.has(m.OF_A_RACE))
+        )
+        return q.has(m.OF_A_SEASON | m.OF_A_RECORD) or (whole and not q.continues)
+    of_a_season = q.has(m.POINTS | m.DRIVE | m.OF_A_SEASON) and not q.has(_ASPECTS)
+    return q.is_present and q.has(m.SUBJECTS) and of_a_season
+
+
+def means_now(q: Reading, scale: Scale, topic: Topic) -> bool:
+    """Tell whether the present tense sets a question free that, alone, has an answer of `scale`."""
+    if not q.is_present or q.has(m.YEAR):
+        return False
+    match scale:
+        case Scale.TABLE:
+            return True
+        case Scale.CAREER:
+            between_them = q.has(m.OF_TWO) and len(topic.drivers) == 2 and not q.has(m.SUBJECTS)
+            return not (q.continues or between_them)
+        case Scale.WEEKEND | Scale.CALENDAR:
+            is_over = topic.scale in (Scale.RACE, Scale.TABLE, Scale.CAREER) and topic.answered
+            the_next = is_over and q.has(m.TIMING) and q.has(_SESSIONS)
+            its_own = q.has(m.PLACE | m.OF_A_CALENDAR) or the_next
+            return its_own and not q.continues
+    return False
+
+
+def in_its_championship(q: Reading, topic: Topic) -> Reading:
+    """After the teams' table, "who is leading?" is about teams, and "the championship" is not."""
+    names_its_own = q.has(m.DRIVER | m.SUBJECTS) or (
+        q.is_present and q.has(m.CONTEST) and not q.continues
+    )
+    if topic.championship != "constructors" or names_its_own or not q.only(_OF_A_TABLE):
+        return q
+    return q.plus(Word(m.CONSTRUCTORS))
+
+
+def lent(q: Reading, topic: Topic, setting: Setting) -> Reading | None:
+    """Return the question as it would be asked by itself, or None if that is in doubt."""
+    counts_wins = q.has(m.HOW_MANY) and q.has(m.RACES | m.WIN) and q.has(m.SUBJECTS)
+    if q.has(m.OF_A_RECORD) or counts_wins:
+        return q if is_whole_record(q, topic, setting) else None
+    if topic.scale in (Scale.CAREER, None):
+        named = q.has(m.PLACE | m.YEAR | m.OF_A_SEASON | m.OF_A_CALENDAR | m.VERSUS)
+        return q if named and not q.continues else None
+    if topic.scale is Scale.TABLE and q.only(_OF_A_TABLE):
+        return _in_the_table(q, topic, setting)
+    of_a_season = q.has(m.OF_A_SEASON | m.OF_A_CALENDAR | m.AFTER | m.VERSUS)
+    if of_a_season and not q.has(m.PLACE | m.OF_A_RACE):
+        its_calendar = topic.scale is Scale.TABLE and q.has(m.OF_A_CALENDAR) and not q.has(m.LEFT)
+        looks_back = q.continues or q.has(m.PAST | m.WIN | m.AFTER) or its_calendar
+        return q.plus(_year_of(topic)) if looks_back and not q.has(m.YEAR) else q
+    at_the_race = _at_the_race(q, topic, setting)
+    return at_the_race and _in_the_session(at_the_race, topic)
+
+
+def is_whole_record(q: Reading, topic: Topic, setting: Setting) -> bool:
+    """Let a record stand alone, unless the thread may be narrowing it."""
+    # After a question about someone, "first win?" is still about him.
+    if not q.has(m.SUBJECTS | m.WHO | m.MOST | m.DRIVER | m.TEAM | m.OF_ALL_TIME | m.PLURAL):
+        return False
+    if q.continues and (topic.narrowed or topic.scale is not Scale.CAREER):
+        return False
+    dated = q.has(m.WHEN | m.LAST | m.ORDINAL | m.NTH_RACE)
+    in_that_season = (
+        topic.season is not None
+        and setting.active(q, topic.season)
+        and not (dated or q.has(m.TITLES | m.NATIONALITY | m.PLACE))
+    )
+    if q.has(m.PAST):
+        return dated or q.has(m.TITLES | m.CHAMPION) or not (topic.narrowed or in_that_season)
+    of_the_table = topic.scale in (Scale.TABLE, Scale.CALENDAR) and topic.season != setting.year
+    return q.has(m.OF_ALL_TIME) or not (of_the_table and in_that_season)
+
+
+def _has_unspoken_subject(q: Reading) -> bool:
+    """Tell "started where?", which some languages say as a rule."""
+    others = m.SUBJECTS | m.WHO | m.DRIVER | m.TEAM | m.ORDINAL
+    counts = q.has(m.HOW_MANY | m.WHEN | m.WHICH_LAP) and not q.has(m.RACE | m.RACES | m.SEASON)
+    return q.has(m.PERSONAL) and not q.has(others) and (q.has(m.WHERE) or counts)
+
+
+def _in_the_table(q: Reading, topic: Topic, setting: Setting) -> Reading | None:
+    # After a champion, "which team?" asks for his.
+    if topic.call is None or (q.only(m.TEAM) and not q.marked(m.TEAM, m.PLURAL)):
+        return None
+    q = in_its_championship(q, topic)
+    if not q.without(m.CONSTRUCTORS).has(m.OF_A_SEASON):
+        q = q.plus(Word(m.STANDINGS))
+    if q.has(m.YEAR):
+        return q
+    if topic.race and not q.has(m.AFTER | m.WIN | m.CHAMPION):
+        return q.plus(_year_of(topic), Word(m.AFTER), _race_of(topic))
+    return q if topic.season == setting.year else q.plus(_year_of(topic))
+
+
+def _at_the_race(q: Reading, topic: Topic, setting: Setting) -> Reading | None:
+    coming = q.has(m.TIMING) and not q.has(m.PAST)
+    if q.has(m.PLACE | m.ROUND_NUMBER):
+        # With no year, a schedule question means the coming race.
+        as_it_is = coming or topic.scale is Scale.WEEKEND or q.has(m.YEAR)
+        return q if as_it_is else q.plus(_year_of(topic))
+    if race := _race_of(topic):
+        is_over = topic.scale is not Scale.WEEKEND and topic.answered
+        if coming and is_over and not q.has(m.OF_A_RACE):
+            return None
+        return q.plus(race, None if q.has(m.YEAR) else _year_of(topic))
+    return None if q.continues or topic.season != setting.year else q
+
+
+def _in_the_session(q: Reading, topic: Topic) -> Reading | None:
+    if topic.scale is not Scale.RACE:
+        return q
+    if q.continues and q.only(_WHICH_RACE | _ASPECTS):
+        # "And in qualifying?" keeps whom, or which position, the last question was about.
+        q = q.plus(Word(m.RESULT)) if q.only(_WHICH_RACE | m.RACE | m.SPRINT) else q
+        q = q.plus(*(Word(m.DRIVER_NAME, name) for name in topic.drivers))
+        q = q.plus(Word(m.ORDINAL, number=topic.position) if topic.position else None)
+    if q.has(_SESSIONS):
+        return q
+    if topic.session == "sprint":
+        return q.plus(Word(m.SPRINT))
+    if topic.session == "qualifying" and q.only(_WHICH_RACE | _OF_AN_ORDER):
+        # "Where did he finish" leaves qualifying, and "who finished third" may not.
+        if q.has(m.FINISH):
+            return q if q.has(m.SUBJECTS) else None
+        return q.plus(Word(m.GRID if topic.statistic is Kind.GRID else m.QUALIFYING))
+    return q
+
+
+def _year_of(topic: Topic) -> Word | None:
+    return Word(m.YEAR, number=topic.season) if topic.season else None
+
+
+def _race_of(topic: Topic) -> Word | None:
+    if name := topic.race or topic.race_before:
+        return Word(m.PLACE, name)
+    return Word(m.ROUND_NUMBER, number=topic.round) if topic.round else None

@@ -1,0 +1,112 @@
+"""What neighbouring words mean together: "round 21", "last race", "sydney time"."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+from pitwall.direct import meanings as m
+from pitwall.direct.vocabulary import Word
+from pitwall.f1.names.index import aliases, fold
+from pitwall.f1.names.places import grand_prix_of
+from pitwall.f1.names.zones import find_zone, zone_labels
+
+_SHORTHAND: dict[str, list[Word]] = {
+    m.RUNNER_UP: [Word(m.ORDINAL, number=2)],
+    m.WDC: [Word(m.CHAMPIONSHIP), Word(m.DRIVER)],
+    m.WDCS: [Word(m.TITLES), Word(m.DRIVER)],
+    m.LED: [Word(m.PAST), Word(m.LEAD)],
+    m.FILLER: [],
+    m.AT: [],
+}
+_YEARS: dict[str, int] = {m.LAST_YEAR: -1, m.THIS_YEAR: 0, m.NEXT_YEAR: 1}
+_GRID_SLOTS = (m.LAST, m.ORDINAL, m.GRID, m.POLE)
+_FEATS = (m.WIN, m.PODIUM, m.POLE)
+_NAMES = (m.DRIVER_NAME, m.TEAM_NAME, m.NATIONALITY)
+
+
+def join_neighbours(labelled: Sequence[Word], this_year: int) -> list[Word] | None:
+    """Return the words that carry meaning, or None for a start "from 17th", which no rule reads."""
+    words: list[Word] = []
+    for word in labelled:
+        if word.meaning in _YEARS:
+            word = Word(m.YEAR, number=this_year + _YEARS[word.meaning])
+        words += _SHORTHAND.get(word.meaning, [word])
+        while len(words) > 1 and (joined := _join(words[-2], words[-1], this_year)):
+            words[-2:] = joined
+    if any(a.meaning == m.FROM and b.meaning in _GRID_SLOTS for a, b in pairwise(words)):
+        return None
+    words = [_settle(word) for word in words if word.meaning != m.FROM]
+    if _is_last_feat(labelled):
+        latest = (m.LAST_RACE, m.LATEST_EDITION)
+        words = [Word(m.LAST) if word.meaning in latest else word for word in words]
+    return words
+
+
+def _join(left: Word, right: Word, this_year: int) -> list[Word] | None:
+    """Return what two neighbours mean together, if that is more than each alone."""
+    match left.meaning, right.meaning:
+        case ((m.ROUND | m.RACE), m.NUMBER):
+            return [Word(m.ROUND_NUMBER, number=right.number)]
+        case m.TOP, m.NUMBER:
+            return [Word(m.ROWS, number=right.number)]
+        case (noun, m.NUMBER) | (m.ORDINAL, noun) if noun in m.NUMBERED:
+            return [Word(m.NUMBERED[noun], number=left.number or right.number)]
+        case (
+            (m.PLACE | m.GRAND_PRIX | m.DRIVER | m.CHAMPIONSHIP | m.STANDINGS | m.CHAMPION),
+            m.NUMBER,
+        ):
+            year = right.number + (2000 if right.number <= this_year % 100 + 1 else 1900)
+            return [left, Word(m.YEAR, number=year)] if len(right.text) == 2 else None
+        case ((m.FROM | m.SINCE), m.YEAR):
+            return [Word(m.SINCE_YEAR, number=right.number)]
+        case ((m.PLACE | m.NATIONALITY), m.TIME) if m.AFTER_ITS_ZONE in right.marks and find_zone(
+            left.text
+        ):
+            return [Word(m.ZONE, left.text)]
+        case m.TIME, m.PLACE if m.BEFORE_ITS_ZONE in left.marks and right.text in zone_labels():
+            return [Word(m.WHAT_TIME), Word(m.ZONE, right.text)]
+        case m.ZONE, m.TIME:
+            return [left]
+        case m.PLACE, m.RACE if m.FULL_NAME in right.marks:
+            return [Word(m.GRAND_PRIX, left.text)]
+        case m.RACE, m.PLACE if m.FULL_NAME in left.marks:
+            return [Word(m.GRAND_PRIX, right.text)]
+        case m.LAST, m.PLACE if _settle(right) == right:
+            return [Word(m.LATEST_EDITION), right]
+        case m.LAST, (m.RACE | m.SPRINT | m.QUALIFYING | m.WEEKEND):
+            return [Word(m.LAST_RACE), right]
+        case ((m.LAST | m.LAST_RACE), m.GRAND_PRIX):
+            return [Word(m.LATEST_EDITION), right]
+        case m.RACE, m.LAST if m.AFTER_ITS_NOUN in right.marks:
+            return [Word(m.LAST_RACE), left]
+        case m.ORDINAL, m.RACE:
+            return [Word(m.NTH_RACE, number=left.number)]
+        case ((m.RACE | m.WIN | m.RESULT | m.SPRINT), m.AFTER):
+            return [Word(m.BEYOND_US)]  # "The race after Monza".
+        case m.MOST, (m.TEAM | m.DRIVER | m.SEASON):
+            return [Word(m.BEYOND_US)]  # "Won for the most teams".
+        case m.FINAL, m.RACE:
+            return [Word(m.FINALE)]
+    return None
+
+
+def _is_last_feat(labelled: Sequence[Word]) -> bool:
+    """Tell "Alonso's last race win" and "the last race he won" from "did he win the last race"."""
+    words = [word for word in labelled if word.meaning != m.FILLER]
+    meanings = [word.meaning for word in words]
+    if m.LAST not in meanings or {m.HE, *_NAMES}.isdisjoint(meanings):
+        return False
+    start = meanings.index(m.LAST)
+    if meanings[start - 1 : start] == [m.AT] or m.AFTER_ITS_NOUN in words[start].marks:
+        return False
+    between = (m.RACE, m.SPRINT, m.QUALIFYING, m.PLACE, m.HE, *_NAMES)
+    feat = next((word for word in words[start + 1 :] if word.meaning not in between), None)
+    return feat is not None and feat.meaning in _FEATS and m.PERSON not in feat.marks
+
+
+def _settle(word: Word) -> Word:
+    """Read "Brazilian" as a nationality, unless "GP" stood beside it."""
+    if word.meaning == m.GRAND_PRIX:
+        return Word(m.PLACE, grand_prix_of(word.text))
+    if word.meaning == m.PLACE and word.text in map(fold, aliases("nationalities")):
+        return Word(m.NATIONALITY, word.text)
+    return word

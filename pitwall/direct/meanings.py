@@ -1,0 +1,188 @@
+"""What a word can mean. These are shared; a subject declares its own in its `rule.py`.
+
+The words themselves are in `subjects/LANGUAGE.toml` and in each subject's folder.
+"""
+
+
+class Meanings(str):
+    """One declared meaning, or several joined by `|`."""
+
+    def __or__(self, other: "Meanings") -> "Meanings":
+        return Meanings(f"{self} {other}")
+
+
+SENSES: dict[str, frozenset[str]] = {}
+"""Each declared meaning, with the wider ones that it is a case of."""
+NUMBERED: dict[str, Meanings] = {}
+"""What a word means with a number beside it."""
+
+
+def declare(name: str, *wider: Meanings, numbering: Meanings | None = None) -> Meanings:
+    """Name a meaning. A rule or a thread that looks for one of `wider` finds it too."""
+    if name in SENSES:
+        raise ValueError(f"the meaning {name!r} is declared twice")
+    SENSES[name] = frozenset({name}).union(*(SENSES[each] for each in wider))
+    if numbering:
+        NUMBERED[numbering] = Meanings(name)
+    return Meanings(name)
+
+
+def any_of(*meanings: Meanings) -> Meanings:
+    return Meanings(" ".join(meanings))
+
+
+# How a word bears on a thread. No word means just one of these.
+ANCHOR = declare("anchor")
+"""It says when, so the thread does not."""
+OF_A_RACE = declare("of_a_race")
+OF_A_SEASON = declare("of_a_season")
+OF_A_CALENDAR = declare("of_a_calendar")
+OF_A_RECORD = declare("of_a_record")
+OF_ALL_TIME = declare("of_all_time", OF_A_RECORD)
+"""A record that one would not ask of a single season."""
+TIMING = declare("timing")
+
+# Marks, which a word has beside its meaning.
+PRESENT = declare("present")
+PAST_VERB = declare("past_verb")
+PERSONAL = declare("personal")
+"""A verb that is said of a driver, even if none is named."""
+PLURAL = declare("plural")
+PERSON = declare("person")
+"""Winner, as against win."""
+TIMES = declare("times")
+"""How often, as against how many."""
+OF_TWO = declare("of_two")
+"""It may compare two, as well as rank everyone."""
+FULL_NAME = declare("full_name")
+"""Beside a place, it makes the name of a Grand Prix."""
+AFTER_ITS_ZONE = declare("after_its_zone")
+BEFORE_ITS_ZONE = declare("before_its_zone")
+AFTER_ITS_NOUN = declare("after_its_noun")
+
+# Names and numbers.
+DRIVER_NAME = declare("driver_name")
+TEAM_NAME = declare("team_name")
+PLACE = declare("place")
+GRAND_PRIX = declare("grand_prix")
+NATIONALITY = declare("nationality", OF_ALL_TIME)
+ZONE = declare("zone")
+NUMBER = declare("number")
+ORDINAL = declare("ordinal")
+YEAR = declare("year")
+SINCE_YEAR = declare("since_year")
+ROUND = declare("round")
+ROUND_NUMBER = declare("round_number")
+NTH_RACE = declare("nth_race")
+TOP = declare("top")
+ROWS = declare("rows")
+
+# Small words.
+FILLER = declare("filler")
+BEYOND_US = declare("beyond_us")
+"""No rule takes this."""
+AND = declare("and")
+AT = declare("at")
+IN_PLACE = declare("in_place")
+FROM = declare("from")
+SINCE = declare("since")
+AFTER = declare("after")
+PAST = declare("past")
+TOTAL = declare("total")
+HE = declare("he")
+THERE = declare("there")
+THAT_YEAR = declare("that_year")
+STILL = declare("still")
+ALREADY = declare("already")
+LEFT = declare("left")
+FULL = declare("full")
+CHART = declare("chart")
+VERSUS = declare("versus")
+MORE = declare("more")
+MOST = declare("most", OF_A_RECORD)
+FASTEST = declare("fastest")
+
+# Questions.
+WHO = declare("who")
+WHEN = declare("when", TIMING)
+WHAT_TIME = declare("what_time", TIMING)
+WHERE = declare("where")
+WHICH_RACE = declare("which_race")
+WHICH_LAP = declare("which_lap")
+HOW = declare("how")
+HOW_MANY = declare("how_many")
+IS_THERE = declare("is_there")
+
+# Times.
+NOW = declare("now", ANCHOR)
+LIVE = declare("live", ANCHOR)
+CAREER = declare("career", ANCHOR)
+NEXT = declare("next", ANCHOR)
+RECENT_DAY = declare("recent_day", ANCHOR)
+COMING_DAY = declare("coming_day", ANCHOR)
+LAST_RACE = declare("last_race", ANCHOR)
+LATEST_EDITION = declare("latest_edition", ANCHOR)
+LAST = declare("last", OF_ALL_TIME)
+FINAL = declare("final")
+FINALE = declare("finale", OF_A_CALENDAR)
+SEASON = declare("season")
+LAST_YEAR = declare("last_year")
+THIS_YEAR = declare("this_year")
+NEXT_YEAR = declare("next_year")
+TIME = declare("time")
+LAP_TIME = declare("lap_time")
+
+# Sessions.
+WEEKEND = declare("weekend")
+RACE = declare("race")
+RACES = declare("races", OF_A_CALENDAR)
+SPRINT = declare("sprint")
+QUALIFYING = declare("qualifying")
+SPRINT_QUALIFYING = declare("sprint_qualifying")
+FP1 = declare("fp1")
+FP2 = declare("fp2")
+FP3 = declare("fp3")
+
+# What happens in them.
+RESULT = declare("result")
+CLASSIFICATION = declare("classification")
+WIN = declare("win")
+WINS = declare("wins", OF_A_RECORD)
+PODIUM = declare("podium")
+PODIUMS = declare("podiums", OF_A_RECORD)
+POLE = declare("pole")
+POLES = declare("poles", OF_A_RECORD)
+GRID = declare("grid")
+START = declare("start")
+FINISH = declare("finish")
+RUNNER_UP = declare("runner_up")
+RETIRE = declare("retire")
+POINTS = declare("points")
+FASTEST_LAP = declare("fastest_lap")
+TYRES = declare("tyres")
+GAP = declare("gap")
+BEHIND = declare("behind")
+LEAD = declare("lead")
+LED = declare("led")
+
+# Championships, and who is in them.
+DRIVER = declare("driver")
+TEAM = declare("team")
+DRIVE = declare("drive")
+STANDINGS = declare("standings", OF_A_SEASON)
+CHAMPIONSHIP = declare("championship", OF_A_SEASON)
+CONSTRUCTORS = declare("constructors", OF_A_SEASON)
+CHAMPION = declare("champion", OF_A_SEASON)
+TITLE = declare("title", OF_A_SEASON)
+TITLES = declare("titles", OF_ALL_TIME)
+WDC = declare("wdc")
+WDCS = declare("wdcs")
+
+SUBJECTS = DRIVER_NAME | TEAM_NAME
+CONTEST = CHAMPIONSHIP | CONSTRUCTORS | CHAMPION | TITLE | STANDINGS
+PRACTICE = FP1 | FP2 | FP3
+NAMED_RACE = PLACE | ROUND_NUMBER | LAST_RACE | NTH_RACE | FINALE | RECENT_DAY
+RACE_WORDS = NAMED_RACE | LATEST_EDITION | YEAR | RACE
+STAGE = AFTER | PLACE | ROUND_NUMBER | LAST_RACE | RACE
+"""The words that put a championship table at a round."""
+TABLE_WORDS = CONTEST | STAGE | SUBJECTS | YEAR | SEASON | NOW | DRIVER | TEAM | HOW | WIN

@@ -1,0 +1,93 @@
+"""Find the calls that fit a reading, by itself or as part of a thread."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from pitwall.cards.reply import ToolCall
+from pitwall.direct import context
+from pitwall.direct import meanings as m
+from pitwall.direct.grammar import Grammar
+from pitwall.direct.lacking import not_in_the_data
+from pitwall.direct.plans import Say
+from pitwall.direct.reading import SHADES, Reading
+from pitwall.direct.setting import Setting
+from pitwall.direct.vocabulary import Word
+from pitwall.tools.registry import lacking
+from pitwall.tools.tool import Tool
+from pitwall.tools.topic import Scale, Topic
+
+Plan = ToolCall | Say
+
+
+class Planner:
+    def __init__(self, grammar: Sequence[Grammar], tools: Sequence[type[Tool[Any]]]) -> None:
+        self._rules = [rule for each in grammar for rule in each.rules]
+        self._follow_ups = {name: it for each in grammar for name, it in each.follow_ups.items()}
+        self._scales = {tool.name: tool.scale for tool in tools}
+        self._lacking = lacking(tools)
+
+    def by_itself(self, q: Reading, topic: Topic | None, setting: Setting) -> list[Plan]:
+        """Return the plans of a question that this thread cannot change, if it is one."""
+        whole = _spelt_out(q, topic, setting)
+        if whole is None:
+            return []
+        if topic is None or context.says_when(whole):
+            return self._fit(whole, setting)
+        scale = self._scale(self._fit(whole, setting)) if q.is_present else None
+        if scale and context.means_now(whole, scale, topic):
+            return self._fit(context.in_its_championship(whole, topic), setting)
+        return []
+
+    def in_thread(self, q: Reading, topic: Topic, setting: Setting) -> list[Plan]:
+        if changed := self.follow_up(q, topic, setting):
+            return [changed]
+        if (whole := _spelt_out(q, topic, setting)) is None:
+            return []
+        filled = whole if context.says_when(whole) else context.lent(whole, topic, setting)
+        plans = self._fit(filled, setting) if filled else []
+        if q.has(m.VERSUS) or (plans and self._scale(plans) is not Scale.CAREER):
+            return plans
+        # No word of "Sainz's first win" shows that it is a record, but no race or table has it.
+        alone = self._fit(whole, setting)
+        is_record = self._scale(alone) is Scale.CAREER
+        return alone if is_record and context.is_whole_record(whole, topic, setting) else plans
+
+    def follow_up(self, q: Reading, topic: Topic, setting: Setting) -> ToolCall | None:
+        """Read a fragment that changes one thing in the last call: "and Norris?", "and 2023?"."""
+        if topic.call is None or not q.without(SHADES | m.HE).words:
+            return None
+        # "Monaco 2019" is a whole question; "and Monaco 2019?" is not.
+        if q.has(m.PLACE) and q.has(m.YEAR) and not q.continues:
+            return None
+        awaits_season = topic.season is None and topic.scale in (Scale.RACE, Scale.TABLE)
+        if awaits_season and q.has(m.YEAR) and q.only(m.YEAR | m.SEASON):
+            return topic.again(season=q.number(m.YEAR))
+        own = self._follow_ups.get(topic.call.name)
+        return own(q, topic, setting) if own else None
+
+    def _fit(self, q: Reading, setting: Setting) -> list[Plan]:
+        plans = [rule(q, setting) for rule in self._rules]
+        return [*filter(None, [*plans, not_in_the_data(q, setting, self._lacking)])]
+
+    def _scale(self, plans: Sequence[Plan]) -> Scale | None:
+        if len(plans) == 1 and isinstance(plans[0], ToolCall):
+            return self._scales.get(plans[0].name)
+        return None
+
+
+def _spelt_out(q: Reading, topic: Topic | None, setting: Setting) -> Reading | None:
+    settled = _classification(q, topic, setting) if q.has(m.CLASSIFICATION) else q
+    return settled and context.without_pointers(settled, topic)
+
+
+def _classification(q: Reading, topic: Topic | None, setting: Setting) -> Reading | None:
+    """In Portuguese, one word is qualifying, a race's result and the championship table."""
+    q = q.without(m.CLASSIFICATION)
+    timed = q.has(m.WHEN | m.WHAT_TIME | m.TIME | m.FASTEST | m.VERSUS)
+    if timed or (q.has(m.NEXT) and not q.has(m.AFTER)):
+        return q.plus(Word(m.QUALIFYING))
+    if q.has(m.PLACE | m.RACE | m.LAST | m.LAST_RACE) and not q.has(m.AFTER):
+        return None
+    about_a_race = setting.race_weekend or (topic and topic.scale in (Scale.RACE, Scale.WEEKEND))
+    table = q.has(m.CHAMPIONSHIP | m.CONSTRUCTORS | m.DRIVER | m.TEAM | m.AFTER | m.YEAR)
+    return q.plus(Word(m.STANDINGS)) if table or not about_a_race else None

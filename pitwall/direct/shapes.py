@@ -1,0 +1,48 @@
+"""What the subjects about one race, or one championship, have in common in their rules."""
+
+from typing import Any
+
+from pitwall.cards.reply import ToolCall
+from pitwall.direct import meanings as m
+from pitwall.direct.meanings import Meanings
+from pitwall.direct.reading import Reading
+from pitwall.direct.setting import Setting
+from pitwall.tools.topic import Topic
+
+
+def same_question(q: Reading, topic: Topic, whom: Meanings = m.DRIVER_NAME) -> ToolCall | None:
+    """Ask again about another race or year, or for another of `whom`."""
+    if not q.only(m.YEAR | m.PLACE | whom):
+        return None
+    if len(q.which(whom)) > 1 or len(q.names(m.TEAM_NAME)) > 1:
+        return None
+    # "Last" and a round number mean another race in another year, or on another day.
+    changes: dict[str, Any] = {"season": q.number(m.YEAR) or topic.season}
+    if race := q.text(m.PLACE) or topic.race:
+        changes |= {"race": race, "round": None}
+    if q.has(whom):
+        changes |= {
+            "drivers": q.names(m.DRIVER_NAME),
+            "team": q.text(m.TEAM_NAME),
+            "position": q.number(m.ORDINAL),
+        }
+    return topic.again(**changes)
+
+
+def mixes_the_championships(q: Reading) -> bool:
+    """Tell a question about a driver by way of a team, such as "did McLaren win the WDC"."""
+    teams = q.has(m.TEAM | m.TEAM_NAME | m.CONSTRUCTORS)
+    return teams and (q.has(m.DRIVER | m.DRIVER_NAME) or (q.has(m.CHAMPION) and q.has(m.TEAM)))
+
+
+def stage(q: Reading, setting: Setting, before: bool = False) -> dict[str, Any] | None:
+    """Return the season, and the round or race that a table should stand at."""
+    if not q.has(m.STAGE):
+        return {"season": q.number(m.YEAR) or setting.year}
+    placed = (before or q.has(m.AFTER)) and q.has(m.PLACE | m.ROUND_NUMBER | m.LAST_RACE)
+    race = setting.race(q) if placed else None
+    if race is None:
+        return None
+    season = race["season"] or (None if q.has(m.PAST) else setting.year)
+    at = {"after_round": race["round"]} if "round" in race else {"race": race["race"]}
+    return {"season": season, **at}

@@ -1,0 +1,84 @@
+"""Plain questions that set one driver against another."""
+
+from dataclasses import replace
+
+from pitwall.cards.reply import ToolCall
+from pitwall.direct import meanings as m
+from pitwall.direct.grammar import Grammar
+from pitwall.direct.meanings import any_of, declare
+from pitwall.direct.plans import call
+from pitwall.direct.reading import Reading
+from pitwall.direct.setting import Setting
+from pitwall.tools.topic import Topic
+
+DUEL = declare("duel", m.VERSUS)
+TEAMMATE = declare("teammate")
+
+MEASURES = {
+    "qualifying": m.QUALIFYING,
+    "wins": m.WIN | m.WINS,
+    "podiums": m.PODIUMS,
+    "points": m.POINTS,
+}
+_OF_CAREERS = {"poles": m.POLES, "titles": m.TITLES}
+_WHERE_THEY_MET = ("qualifying", "races")
+_COMPARES = (
+    m.WHO | m.MORE | m.MOST | m.RACE | m.RACES | any_of(*MEASURES.values(), *_OF_CAREERS.values())
+)
+
+
+def head_to_head(q: Reading, setting: Setting) -> ToolCall | None:
+    drivers, year, teammates = q.names(m.DRIVER_NAME), q.number(m.YEAR), q.has(TEAMMATE)
+    words = _COMPARES | m.DRIVER_NAME | m.VERSUS | m.YEAR | m.SEASON | m.NOW | TEAMMATE | m.HOW
+    pair = len(drivers) == 2 or (len(drivers) == 1 and teammates and q.has(m.VERSUS))
+    if not (pair and q.has(m.VERSUS | m.MORE | m.MOST) and q.only(words | m.CAREER)):
+        return None
+    measures = _measures(q)
+    focus = measures[0] if measures else None
+    # "Who is better, Sainz or Albon" and "who has more points" are about this season.
+    lately = q.has(m.MORE | m.MOST) and focus in (None, "points", "qualifying")
+    lately = lately and not (q.is_past or q.has(TEAMMATE | m.CAREER))
+    if not year and (q.has(m.SEASON | m.NOW) or (lately and setting.active(q, setting.year))):
+        year = setting.year
+    careers = not (year or teammates or q.has(DUEL) or focus in _WHERE_THEY_MET)
+    doubts = (
+        len(measures) > 1,
+        q.has(m.MORE | m.MOST) and focus in _WHERE_THEY_MET and not (year or teammates),
+        q.has(m.MORE | m.MOST) and focus == "races",
+        focus in _OF_CAREERS and not careers,
+        year and q.has(m.CAREER),
+        len(drivers) == 1 and measures and not year,
+        setting.unclear(q, year),
+    )
+    if any(doubts):
+        return None
+    return call(
+        "get_head_to_head",
+        focus,
+        drivers=drivers,
+        season=year,
+        teammates=teammates,
+        careers=careers,
+    )
+
+
+def follow_up(q: Reading, topic: Topic, setting: Setting) -> ToolCall | None:
+    if q.only(m.YEAR):
+        asked = topic.again(season=q.number(m.YEAR), careers=False)
+        return None if asked.focus in _OF_CAREERS else asked
+    measures = _measures(q)
+    if len(measures) != 1 or not q.only(_COMPARES):
+        return None
+    (focus,) = measures
+    careers = bool(topic.argument("careers")) and focus not in _WHERE_THEY_MET
+    if (focus in _OF_CAREERS and not careers) or (focus == "races" and q.has(m.MORE | m.MOST)):
+        return None
+    return replace(topic.again(careers=careers), focus=focus)
+
+
+def _measures(q: Reading) -> list[str]:
+    named = [measure for measure, words in (MEASURES | _OF_CAREERS).items() if q.has(words)]
+    return named or ["races"] * q.has(m.RACE | m.RACES)
+
+
+GRAMMAR = Grammar([head_to_head], {"get_head_to_head": follow_up})

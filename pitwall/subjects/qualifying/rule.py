@@ -1,0 +1,59 @@
+"""Plain questions about qualifying and the grid."""
+
+from dataclasses import replace
+
+from pitwall.cards.reply import ToolCall
+from pitwall.direct import meanings as m
+from pitwall.direct import shapes
+from pitwall.direct.grammar import Grammar
+from pitwall.direct.plans import call
+from pitwall.direct.reading import Reading
+from pitwall.direct.setting import Setting
+from pitwall.tools.topic import Topic
+
+
+def qualifying(q: Reading, setting: Setting) -> ToolCall | None:
+    drivers, position, named = q.names(m.DRIVER_NAME), q.number(m.ORDINAL), q.has(m.NAMED_RACE)
+    words = m.RACE_WORDS | m.QUALIFYING | m.POLE | m.GRID | m.START | m.RESULT | m.HOW | m.FULL
+    words |= m.ROWS | m.TIME | m.LAP_TIME
+    words |= m.DRIVER_NAME | m.WHERE | m.VERSUS if drivers else m.WHO | m.FASTEST | m.ORDINAL
+    # "Who won quali" asks for pole, and "who won from pole" does not.
+    if q.has(m.QUALIFYING) and not q.has(m.POLE | m.GRID | m.START):
+        words |= m.WIN | m.FINISH
+    started = q.has(m.START) and (
+        q.is_past or q.has(m.WHERE) if drivers else q.has(m.WHO) and position
+    )
+    if not ((q.has(m.QUALIFYING | m.POLE | m.GRID) or started) and q.only(words)):
+        return None
+    on_the_grid = q.has(m.GRID | m.START) and not q.has(m.QUALIFYING | m.POLE)
+    doubts = (
+        position and position > 1 and not (on_the_grid or q.has(m.QUALIFYING)),
+        q.has(m.TIME) and not (drivers or q.has(m.POLE | m.PAST)),
+        q.has(m.GRID) and q.has(m.WHO) and not position,
+        on_the_grid and q.has(m.FASTEST),
+        drivers
+        and q.has(m.POLE | m.VERSUS | m.WIN)
+        and not (named and (q.has(m.YEAR) or not q.has(m.PLACE))),
+    )
+    race = None if any(doubts) else setting.race(q, "qualifying")
+    if race is None:
+        return None
+    return call(
+        "get_qualifying",
+        "grid" if on_the_grid and drivers else None,
+        **race,
+        drivers=drivers,
+        position=position if position != 1 else None,
+        grid=on_the_grid and not drivers,
+        limit=q.rows,
+    )
+
+
+def follow_up(q: Reading, topic: Topic, setting: Setting) -> ToolCall | None:
+    asked = shapes.same_question(q, topic, m.DRIVER_NAME | m.ORDINAL)
+    if asked and asked.focus == "grid" and q.has(m.ORDINAL):
+        return replace(asked, args={**asked.args, "grid": True})
+    return asked
+
+
+GRAMMAR = Grammar([qualifying], {"get_qualifying": follow_up})

@@ -1,0 +1,160 @@
+"""Plain questions about when and where."""
+
+from dataclasses import replace
+from typing import Any
+
+from pitwall.cards.reply import ToolCall
+from pitwall.direct import meanings as m
+from pitwall.direct.grammar import Grammar
+from pitwall.direct.meanings import declare
+from pitwall.direct.plans import call
+from pitwall.direct.reading import Reading
+from pitwall.direct.setting import Setting
+from pitwall.f1.names.entrants import nationality_labels
+from pitwall.f1.names.zones import find_zone, zone_labels
+from pitwall.tools.topic import Scale, Topic
+
+CALENDAR = declare("calendar", m.TIMING)
+SCHEDULE = declare("schedule", CALENDAR)
+SPRINTS = declare("sprints", m.OF_A_CALENDAR)
+SPRINT_WEEKEND = declare("sprint_weekend")
+RACE_WEEK = declare("race_week", m.ANCHOR)
+FUTURE = declare("future")
+
+SESSIONS = m.QUALIFYING | m.SPRINT | m.SPRINT_QUALIFYING | m.PRACTICE
+_DAYS = m.RECENT_DAY | m.COMING_DAY
+
+
+def calendar(q: Reading, setting: Setting) -> ToolCall | None:
+    year = q.number(m.YEAR)
+    finale = q.has(m.FINALE) or (q.has(m.LAST_RACE) and bool(year))
+    if (
+        finale
+        and q.has(m.WHEN | m.WHERE)
+        and q.only(m.WHEN | m.WHERE | m.FINALE | m.LAST_RACE | m.RACE | m.YEAR)
+    ):
+        season = year or setting.year
+        rounds = sum(race.season == season for race in setting.names.roster.races)
+        return call("get_schedule", None, season=season, round=rounds)
+    words = m.RACES | SPRINTS | CALENDAR | m.HOW_MANY | m.LEFT | m.IS_THERE | m.STILL | m.YEAR
+    words |= m.SEASON | m.FULL | m.ZONE | m.WHEN | m.RACE
+    if not (q.has(m.RACES | SPRINTS | CALENDAR) and q.only(words)):
+        return None
+    doubts = (
+        not q.has(m.HOW_MANY | m.LEFT | CALENDAR | SPRINTS),
+        q.has(SPRINTS) and q.has(m.LEFT),
+        # "How many races have there been in F1?"
+        q.has(m.PAST | m.TOTAL) and not year,
+        # A bare "schedule" is the next weekend's.
+        q.has(SCHEDULE) and not q.has(m.YEAR | m.SEASON | m.FULL | m.LEFT | SPRINTS),
+    )
+    focus = "sprint" if q.has(SPRINTS) else "left" if q.has(m.LEFT) else None
+    season, zone = year or setting.year, q.text(m.ZONE)
+    return None if any(doubts) else call("get_schedule", focus, season=season, timezone=zone)
+
+
+def weekend(q: Reading, setting: Setting) -> ToolCall | None:
+    if (
+        q.has(m.LAST_RACE)
+        and q.has(m.PAST)
+        and q.has(m.WHEN | m.WHERE)
+        and q.only(m.WHEN | m.WHERE | m.LAST_RACE | m.RACE)
+    ):
+        return call("get_schedule", None, season=setting.year, race="last")
+    year, place, zone = q.number(m.YEAR), q.text(m.PLACE), q.text(m.ZONE)
+    sessions = q.which(SESSIONS)
+    # "What time is the race in Australia", once that race is over, asks for the clock there.
+    on_its_clock = q.has(m.IN_PLACE) and q.has(m.WHAT_TIME) and q.has(m.RACE | SESSIONS)
+    if (
+        place
+        and on_its_clock
+        and find_zone(place)
+        and not (zone or year or setting.is_to_come(place))
+    ):
+        q, place, zone = q.without(m.PLACE), None, place
+    specific = q.has(m.PLACE | m.ROUND_NUMBER)
+    words = m.WHEN | m.WHAT_TIME | m.TIME | m.WHERE | m.NEXT | CALENDAR | m.WEEKEND | m.START
+    words |= m.ZONE | m.RACE | _DAYS | SESSIONS
+    words |= (
+        m.PLACE
+        | m.YEAR
+        | m.ROUND_NUMBER
+        | m.WHICH_RACE
+        | RACE_WEEK
+        | SPRINT_WEEKEND
+        | m.IS_THERE
+        | FUTURE
+    )
+    has_sprint = q.has(SPRINT_WEEKEND) or (q.has(m.IS_THERE) and sessions == ["sprint"])
+    this_week = q.has(RACE_WEEK) or (q.has(m.IS_THERE) and q.has(_DAYS) and not has_sprint)
+    asks = q.has(m.WHEN | m.WHAT_TIME | m.NEXT | CALENDAR) or (
+        q.has(m.WHERE | m.WHICH_RACE | m.TIME) and not q.has(m.PAST)
+    )
+    if not (q.only(words) and (asks or has_sprint or this_week)):
+        return None
+    doubts = (
+        len(sessions) > 1,
+        q.is_past and not year,
+        year and not specific,
+        q.has(m.TIME) and place and year and not (sessions or zone or q.has(m.RACE | m.START)),
+        q.has(CALENDAR) and not specific and not q.has(SCHEDULE) and not q.has(m.NEXT | m.WEEKEND),
+        # "What day is it today?"
+        q.only(m.WHEN | m.WHERE | m.TIME | m.WHAT_TIME | _DAYS),
+        specific and (this_week or q.has(_DAYS)),
+        # "The next race in Europe", "what time is the race in Brazil".
+        place and q.has(m.NEXT) and (sessions or q.has(m.RACE)),
+        may_be_a_zone(place)
+        and (q.has(m.IN_PLACE) or place in zone_labels())
+        and q.has(m.WHAT_TIME)
+        and not (zone or year)
+        and (sessions or q.has(m.RACE)),
+    )
+    if any(doubts):
+        return None
+    session: str | None = sessions[0] if sessions else None
+    focus = None
+    if has_sprint and q.has(m.NEXT) and q.has(m.WHEN | m.WHICH_RACE | m.WHERE):
+        session = "sprint"
+    elif has_sprint:
+        session, focus = None, "sprint"
+    elif this_week or (q.has(_DAYS) and not setting.race_weekend):
+        focus = "race_week"
+    round = q.number(m.ROUND_NUMBER)
+    return call(
+        "get_schedule", focus, season=year, race=place, round=round, session=session, timezone=zone
+    )
+
+
+def follow_up(q: Reading, topic: Topic, setting: Setting) -> ToolCall | None:
+    if topic.scale is Scale.CALENDAR or not topic.answered:
+        return _again(topic, season=q.number(m.YEAR)) if q.only(m.YEAR) else None
+    sessions, zone = q.which(m.RACE | SESSIONS), q.text(m.ZONE)
+    place = q.text(m.PLACE) or q.text(m.NATIONALITY)
+    words = m.ZONE | m.TIME | m.WHAT_TIME | m.WHEN | m.PLACE | m.NATIONALITY | m.RACE | SESSIONS
+    if not q.only(words) or len(sessions) > 1 or (place and zone):
+        return None
+    changes: dict[str, Any] = {"season": topic.season, "round": topic.round, "race": None}
+    # "And in Brazil?" asks for the clock there, unless the thread is going from race to race.
+    by_name = topic.argument("race") not in (None, "next")
+    if place and q.has(m.IN_PLACE) and find_zone(place):
+        if setting.is_to_come(place) and (by_name or not (q.continues or q.only(m.PLACE))):
+            return None
+        zone = place
+    elif place:
+        if q.has(m.NATIONALITY) or not q.continues or (may_be_a_zone(place) and not by_name):
+            return None
+        changes = {"season": topic.argument("season"), "round": None, "race": place}
+    changes |= {"timezone": zone} if zone else {}
+    return _again(topic, **changes | ({"session": sessions[0]} if sessions else {}))
+
+
+def may_be_a_zone(place: str | None) -> bool:
+    """Tell whether a place is a country with a clock of its own, as well as a race."""
+    return place in nationality_labels() and find_zone(str(place)) is not None
+
+
+def _again(topic: Topic, **changes: object) -> ToolCall:
+    return replace(topic.again(**changes), focus=None)
+
+
+GRAMMAR = Grammar([calendar, weekend], {"get_schedule": follow_up})

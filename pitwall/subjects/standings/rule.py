@@ -1,0 +1,120 @@
+"""Plain questions about a championship table."""
+
+from dataclasses import replace
+from typing import Any
+
+from pitwall.cards.reply import ToolCall
+from pitwall.direct import meanings as m
+from pitwall.direct import shapes
+from pitwall.direct.grammar import Grammar
+from pitwall.direct.meanings import declare
+from pitwall.direct.plans import call
+from pitwall.direct.reading import Reading
+from pitwall.direct.setting import Setting
+from pitwall.tools.topic import Topic
+
+RACE_WINNER = declare("race_winner", m.WIN)
+REIGNING = declare("reigning", m.ANCHOR)
+
+_DRIVERS, _TEAMS = "get_driver_standings", "get_constructor_standings"
+
+
+def standings(q: Reading, setting: Setting) -> ToolCall | None:
+    year, position, subjects = q.number(m.YEAR), q.number(m.ORDINAL), len(q.subjects)
+    words = m.TABLE_WORDS | m.LEAD | m.POINTS | m.FINISH | m.FINAL | m.FULL | m.ROWS | m.CHART
+    words |= m.GAP | REIGNING | m.RESULT
+    words |= m.WHERE | m.BEHIND if subjects else m.WHO | m.ORDINAL
+    if q.has(m.POINTS) and (subjects or position or q.has(m.LEAD | m.CHAMPION)):
+        words |= m.HOW_MANY
+    if q.has(m.POINTS) and not (subjects or year or q.has(m.PAST | m.TOTAL)) and q.has(m.WHO):
+        words |= m.MOST
+    if subjects == 2 and q.has(m.STANDINGS | m.GAP | m.TEAM_NAME):
+        words |= m.VERSUS
+    stage = shapes.stage(q, setting) if q.only(words) and _asks_for_a_table(q, setting) else None
+    if stage is None:
+        return None
+    running = not (year or q.has(m.AFTER) or setting.season_over)
+    doubts = (
+        shapes.mixes_the_championships(q),
+        q.has(m.TITLE) and q.only(m.TITLE | m.YEAR | m.CONSTRUCTORS | m.DRIVER),
+        q.has(REIGNING) and year,
+        position and q.has(m.CHAMPION | m.WIN),
+        q.has(m.RESULT | m.AFTER) and not q.has(m.CONTEST | m.LEAD | m.POINTS | m.GAP | m.BEHIND),
+        q.has(m.LEAD)
+        and not q.has(m.CONTEST | m.YEAR | m.POINTS | m.AFTER)
+        and (setting.under_way or q.has(m.PAST)),
+        subjects and q.has(m.WIN) and not q.has(m.CONTEST | m.GAP),
+        subjects
+        and not year
+        and (q.has(m.WIN | m.CHAMPION) or not setting.in_the_field(q, stage["season"])),
+        subjects and q.has(m.TOTAL) and not q.has(m.CONTEST | m.YEAR | m.SEASON),
+        not year
+        and q.has(m.CHAMPION)
+        and q.has(m.STANDINGS | m.LEAD | m.POINTS | m.ROWS | m.GAP | m.ORDINAL),
+        # A season that is still running has no winner.
+        running
+        and not setting.preseason
+        and q.has(m.PAST | m.WIN | m.FINAL)
+        and not q.has(m.CHAMPION | REIGNING),
+    )
+    if any(doubts):
+        return None
+    if running and q.has(m.CHAMPION | REIGNING):
+        stage["season"] -= 1
+    args = {**stage, "position": position, "limit": q.rows, "chart": q.has(m.CHART)}
+    if q.has(m.CONSTRUCTORS | m.TEAM | m.TEAM_NAME):
+        return call(_TEAMS, None, **args, teams=q.names(m.TEAM_NAME))
+    return call(_DRIVERS, None, **args, drivers=q.names(m.DRIVER_NAME))
+
+
+def team_of_driver(q: Reading, setting: Setting) -> ToolCall | None:
+    drivers, year = q.names(m.DRIVER_NAME), q.number(m.YEAR)
+    if not (
+        len(drivers) == 1
+        and q.has(m.TEAM | m.DRIVE)
+        and q.only(m.DRIVER_NAME | m.TEAM | m.DRIVE | m.WHO | m.YEAR | m.NOW)
+    ):
+        return None
+    # "Which teams has Alonso been in" is about his career.
+    ever = q.has(m.PAST | m.TOTAL) or q.marked(m.TEAM, m.PLURAL)
+    if (ever and not year) or not setting.in_the_field(q, year or setting.year):
+        return None
+    return call(_DRIVERS, "team", season=year or setting.year, drivers=drivers)
+
+
+def follow_up(q: Reading, topic: Topic, setting: Setting) -> ToolCall | None:
+    whom = m.SUBJECTS | m.ORDINAL
+    if not q.only(m.YEAR | whom) or len(q.which(whom)) > 1:
+        return None
+    changes: dict[str, Any] = {"season": q.number(m.YEAR) or topic.season}
+    if q.has(whom):
+        changes |= {
+            "drivers": q.names(m.DRIVER_NAME),
+            "teams": q.names(m.TEAM_NAME),
+            "position": q.number(m.ORDINAL),
+        }
+    asked = topic.again(**changes)
+    return replace(asked, name=_TEAMS if q.has(m.TEAM_NAME) else _DRIVERS) if q.subjects else asked
+
+
+def _asks_for_a_table(q: Reading, setting: Setting) -> bool:
+    year = q.number(m.YEAR)
+    if q.has(m.CONTEST | m.LEAD):
+        return True
+    if q.has(m.SUBJECTS):
+        apart = q.has(m.GAP) and (len(q.subjects) == 2 or q.has(m.WIN))
+        return (
+            q.has(m.POINTS | m.BEHIND)
+            or apart
+            or (bool(year) and q.has(m.FINISH | m.HOW | m.WHERE))
+        )
+    if q.has(m.POINTS) and q.only(m.POINTS | m.DRIVER | m.TEAM | m.NOW | m.YEAR | m.MOST | m.WHO):
+        return True
+    if q.has(m.ROWS) and q.has(m.DRIVER | m.TEAM):
+        return True
+    # "Who won 2021" is the title; "who has won this year" and "race winners" are not.
+    won = q.has(m.WIN) and not q.has(RACE_WINNER) and year != setting.year
+    return bool(year) and (won or q.has(m.FINISH | m.SEASON | m.ORDINAL))
+
+
+GRAMMAR = Grammar([standings, team_of_driver], {_DRIVERS: follow_up, _TEAMS: follow_up})

@@ -1,0 +1,35 @@
+"""Plain questions about pit stops."""
+
+from pitwall.cards.reply import ToolCall
+from pitwall.direct import meanings as m
+from pitwall.direct import shapes
+from pitwall.direct.grammar import Grammar
+from pitwall.direct.meanings import declare
+from pitwall.direct.plans import call
+from pitwall.direct.reading import Reading
+from pitwall.direct.setting import Setting
+from pitwall.tools.topic import Topic
+
+STOPS = declare("stops", m.OF_A_RACE)
+HOW_LONG = declare("how_long")
+
+
+def stops(q: Reading, setting: Setting) -> ToolCall | None:
+    drivers, quickest = q.names(m.DRIVER_NAME), q.has(m.FASTEST)
+    words = m.RACE_WORDS | STOPS | m.DRIVER_NAME | m.TYRES | m.TIME | m.LAP_TIME | m.CHART
+    words |= m.FASTEST | m.WHO if quickest else m.HOW_MANY
+    if drivers and not quickest:
+        words |= m.WHEN | m.WHICH_LAP | HOW_LONG
+    race = setting.race(q) if q.has(STOPS) and q.only(words) and len(drivers) <= 4 else None
+    return (
+        call("get_pit_stops", "quickest" if quickest else None, **race, drivers=drivers)
+        if race
+        else None
+    )
+
+
+def follow_up(q: Reading, topic: Topic, setting: Setting) -> ToolCall | None:
+    return shapes.same_question(q, topic)
+
+
+GRAMMAR = Grammar([stops], {"get_pit_stops": follow_up})
