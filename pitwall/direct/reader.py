@@ -100,7 +100,8 @@ class Reader:
             q = await _read(text, vocabulary, own, setting)
             fitting = self._planner.by_itself(q, topic, setting) if q else []
             if topic and not fitting:
-                q = q if threads == own else await _read(text, vocabulary, threads, setting)
+                if threads != own:
+                    q = await _read(text, vocabulary, threads, setting) or q
                 fitting = self._planner.in_thread(q, topic, setting) if q else []
             plans += [plan for plan in fitting if plan not in plans]
         return plans

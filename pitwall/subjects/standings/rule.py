@@ -13,7 +13,6 @@ from pitwall.direct.reading import Reading
 from pitwall.direct.setting import Setting
 from pitwall.tools.topic import Topic
 
-RACE_WINNER = declare("race_winner", m.WIN)
 REIGNING = declare("reigning", m.ANCHOR)
 
 _DRIVERS, _TEAMS = "get_driver_standings", "get_constructor_standings"
@@ -112,8 +111,8 @@ def _asks_for_a_table(q: Reading, setting: Setting) -> bool:
         return True
     if q.has(m.ROWS) and q.has(m.DRIVER | m.TEAM):
         return True
-    # "Who won 2021" is the title; "who has won this year" and "race winners" are not.
-    won = q.has(m.WIN) and not q.has(RACE_WINNER) and year != setting.year
+    # "Who won 2021" is the title, and "who has won this year" is not.
+    won = q.has(m.WIN) and year != setting.year
     return bool(year) and (won or q.has(m.FINISH | m.SEASON | m.ORDINAL))
 
 

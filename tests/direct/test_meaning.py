@@ -1,0 +1,219 @@
+"""Questions that are easily taken for other questions. Threads are joined with " | "."""
+
+import pytest
+
+from pitwall.cards.reply import ToolCall
+from pitwall.cards.text import reply_text
+from pitwall.direct.dictionary import is_ordinary
+from pitwall.errors import NotPublished
+from pitwall.turns import Question, Turn
+from tests.support.tools import result, thread
+
+LEADS = {
+    # The present tense means the championship, now.
+    "who won the last race | how many points does lando have": "with 128 points",
+    "who won the last race | and how many points has he scored": "with 128 points",
+    "who won monza 2024 | quantos pontos tem o norris": "com 128 pontos",
+    "who won the 2021 title | who's leading the constructors": "Mercedes leads the 2026",
+    "2010 constructors standings | and who is leading": "Mercedes leads the 2026",
+    "constructors standings | who leads the championship": "Antonelli leads the 2026 drivers'",
+    "who won monaco 2019 | what team does he drive for": "Ferrari: Lewis Hamilton's team in 2026",
+    "who won the last race | how many points did lando score": "70 laps, 25 points",
+    "2021 standings | who is third": "Bottas finished 3rd in the 2021",
+    # A verb with no subject is about the thread's driver.
+    "quem ganhou em interlagos 2024 | largou de onde": "Max Verstappen largou em 17º",
+    "quem fez a pole em interlagos 2024 | terminou em que posição": "Lando Norris terminou",
+    "who came third in monaco 2019 | started where": "Valtteri Bottas started the 2019 Monaco",
+    # A last win is a record, whatever stands between the two words.
+    "alonso's last race win": "2013 Spanish Grand Prix",
+    "the last race alonso won": "2013 Spanish Grand Prix",
+    "alonso's last monaco win": "2007 Monaco Grand Prix",
+    "williams last grand prix victory": "2012 Spanish Grand Prix",
+    "última corrida que o alonso venceu": "GP da Espanha de 2013",
+    "did alonso win the last race": "finished 14th in the 2026 Hungarian",
+    "was alonso the last race winner": "finished 14th in the 2026 Hungarian",
+    # Champions are people.
+    "how many british champions": "11 different champions among British drivers. 21 titles",
+    "quantos campeões brasileiros": "3 campeões diferentes",
+    "how many ferrari champions have there been": "9 different champions for Ferrari",
+    "how many different winners in 2012": "8 different winners in 2012",
+    "how many british champions | and german?": "3 different champions among German",
+    "how many british titles": "21 titles in all",
+    # Two drivers with no season.
+    "hamilton vs schumacher": "106 to 91 on wins over their careers",
+    "senna vs verstappen": "over their careers",
+    "senna x prost quem ganhou mais": "51 a 41 em vitórias na carreira",
+    "hamilton vs schumacher | who has more poles": "104 to 68 on poles",
+    "hamilton vs schumacher | just quali": "in qualifying from 2010 to 2012",
+    "hamilton vs schumacher | and 2011?": "on points in 2011",
+    # After a start time, a country is a clock.
+    "what time is the next race | and in australia": "Dutch Grand Prix is on Sunday 23 August 2026 "
+    "at 23:00 Australia/Sydney",
+    "que horas é a próxima corrida | e no canadá?": "09:00 America/Toronto",
+    "when is quali | in finland?": "17:00 Europe/Helsinki",
+    "what time is the race in australia": "23:00 Australia/Sydney, in Zandvoort",
+    "next race australian time": "23:00 Australia/Sydney, in Zandvoort",
+    "when is monza | and singapore?": "2026 Singapore Grand Prix",
+    # The grid is not qualifying.
+    "who started second in the last race": "Charles Leclerc started the 2026 Hungarian Grand Prix "
+    "2nd on the grid. He qualified 3rd.",
+    "starting grid for the last race | who was fifth": "Lewis Hamilton started",
+    "where did sainz start in monaco 2015": "from the pit lane",
+    # Slips are still forgiven.
+    "strolls best ever finish": "Lance Stroll's best finish is 3rd",
+    "how many wins does alonzo have": "Fernando Alonso has 32 wins",
+    "verstapen silverston 2021 result": "Max Verstappen (Red Bull) retired",
+}
+HANDED_ON = [
+    "reason for the bottas dnf in the last race",
+    "verstappen reason brazil 2024",
+    "who won the spring",
+    "largou de onde",
+    "alonso's last sprint win",
+    "how many current champions",
+    "when is the next race | how many laps",
+    "when is monza | and in brazil",
+]
+
+
+async def test_each_gets_the_answer_to_its_own_question(real_core):
+    leads = {q: (await thread(real_core, *q.split(" | "))).reply.lead for q in LEADS}
+    assert {q: lead for q, lead in leads.items() if LEADS[q] not in lead} == {}
+
+
+async def test_what_no_tool_answers_is_handed_on(real_core):
+    routes = {q: (await thread(real_core, *q.split(" | "))).route for q in HANDED_ON}
+    assert [question for question, route in routes.items() if route != "none"] == []
+
+
+def test_an_ordinary_word_of_any_language_is_known_without_its_accents():
+    assert all(map(is_ordinary, ["reason", "batalha", "razoes", "ganador"]))
+    assert not any(map(is_ordinary, ["verstapen", "standigns", "reaso"]))
+
+
+async def test_careers_have_the_records_figures_and_a_button_for_the_shared_years(real_core):
+    answer = await thread(real_core, "hamilton vs schumacher")
+    for career in answer.turn.tools[0].result["careers"]:
+        for stat in ("titles", "wins", "poles", "podiums", "points", "starts"):
+            record = await result(real_core, "get_records", stat=stat, driver=career["driver"])
+            assert career[stat] == record["career"][stat]
+    (button,) = answer.reply.cards[0].buttons
+    shared = await real_core.engineer.answer(Question(button.label, call=button.call))
+    assert "from 2010 to 2012" in shared.reply.lead
+    assert (await thread(real_core, "senna vs verstappen")).reply.cards[0].buttons == ()
+
+
+async def test_a_race_still_to_come_is_followed_by_the_one_run_in_that_country(real_core):
+    answer = await thread(real_core, "who won spain this year")
+    not_run, _, other = answer.reply.lead.partition("in Madrid. ")
+    assert "has not been run" in not_run
+    assert other.startswith("Lewis Hamilton won the 2026 Barcelona Grand Prix")
+    assert answer.reply.rests_on is not None
+    told = await result(real_core, "get_qualifying", season=2026, race="spain")
+    assert "Barcelona Grand Prix has been run" in told["error"]
+    assert (await thread(real_core, "who won monza this year")).reply.cards == ()
+
+
+async def test_every_grid_is_whole_and_in_order(real_core):
+    for race in (await real_core.data.history()).races[::23]:
+        found = await result(
+            real_core, "get_qualifying", season=race.season, round=race.round, grid=True
+        )
+        slots = [row.get("grid", 99) for row in found["qualifying"]]
+        starters = {r.driver.id for r in await real_core.data.results(race) if r.grid}
+        assert slots == sorted(slots), race.title
+        assert {row["driver_id"] for row in found["qualifying"] if "grid" in row} == starters
+
+
+async def test_on_saturday_the_grid_is_not_passed_off_as_known(invented_core, monkeypatch):
+    async def not_out(race):
+        raise NotPublished(race, "race")
+
+    assert "starting grid" in reply_text((await thread(invented_core, "starting grid")).reply)
+    monkeypatch.setattr(invented_core.data, "results", not_out)
+    reply = (await thread(invented_core, "starting grid")).reply
+    assert reply.lead.startswith("The grid for the 2099 Lunarian Grand Prix reaches the data only")
+    assert reply.cards[0].title.endswith("qualifying")
+
+
+@pytest.mark.parametrize(
+    ("now", "last_season"), [("2026-01-01T00:30:00Z", 2025), ("2027-02-10T12:00:00Z", 2026)]
+)
+async def test_before_the_first_race_the_standings_are_last_seasons(real_core, now, last_season):
+    real_core.clock.set(now)
+    for question in (
+        Question("standings"),
+        Question("how many points does norris have"),
+        Question("who's leading the constructors"),
+        Question("/f1 standings", call=ToolCall("get_driver_standings")),
+    ):
+        reply = (await real_core.engineer.answer(question)).reply
+        assert f"{last_season + 1} season has not started" in reply.lead
+        assert reply.cards[0].title.startswith(str(last_season))
+    assert (await thread(real_core, f"{last_season + 2} standings")).reply.cards == ()
+
+
+async def test_with_no_new_calendar_the_invented_standings_are_last_seasons(invented_core):
+    invented_core.clock.set("2100-01-15T12:00:00Z")
+    lead = (await thread(invented_core, "how many points does okandi have")).reply.lead
+    assert "last season's, 2099. Juno Okandi" in lead
+
+
+async def test_the_invented_season_is_read_alike(invented_core):
+    async def lead(*messages):
+        return (await thread(invented_core, *messages)).reply.lead
+
+    assert "98 points" in await lead("who won the last race", "how many points does okandi have")
+    assert "Teo Maravel largou em 1º" in await lead(
+        "quem ganhou a última corrida", "largou de onde"
+    )
+    assert "latest win came" in await lead("okandi's last race win")
+    assert "different winners" in await lead("how many winners")
+    assert "over their careers" in await lead("okandi vs maravel")
+    assert "23:00 Australia/Sydney" in await lead("what time is the next race", "and in australia")
+
+
+async def test_a_new_channel_language_overrules_the_threads_and_a_users_does_not(invented_core):
+    async def pressed(history, **asked):
+        question = Question("Standings", call=ToolCall("get_driver_standings"), **asked)
+        return (await invented_core.engineer.answer(question, history)).turn
+
+    english = (await thread(invented_core, "who won the last race")).turn
+    assert (await pressed([english], locale="pt-BR")).language == "en"
+    changed = await pressed([english], language="pt")
+    assert changed.language == "pt"
+    assert (await pressed([english, changed], language="en")).language == "en"
+    assert (await pressed([english, changed], locale="en-GB")).language == "en"
+    spoken = await invented_core.engineer.answer(Question("who won the last race", language="pt"))
+    assert (await pressed([spoken.turn], language="pt")).language == "en"
+
+
+OPENERS = [
+    "who won valdoria 2099",
+    "who won calmera",
+    "sprint results calmera 2099",
+    "norhaven 2099 qualifying",
+    "where did okandi finish in the last race",
+    "okandi vs maravel final stint last race",
+    "pit stops in the last race",
+    "constructors standings",
+    "standings after round 3",
+    "can okandi still win the title",
+    "when is the next race",
+    "2099 calendar",
+    "most wins at valdoria",
+    "okandi vs maravel 2099",
+]
+FOLLOW_UPS = ["and varnholt?", "2099", "who was third", "who got pole", "and poles?", "in tokyo"]
+
+
+async def test_a_turn_stored_without_a_topic_is_followed_up_alike(invented_core):
+    answered = 0
+    for opener in OPENERS:
+        turn = (await thread(invented_core, opener)).turn
+        old = Turn.model_validate_json(turn.model_dump_json(exclude={"topic", "channel_language"}))
+        for text in FOLLOW_UPS:
+            plans = [await invented_core.engineer.answer(Question(text), [t]) for t in (turn, old)]
+            assert plans[0].reply.lead == plans[1].reply.lead, (opener, text)
+            answered += plans[1].route == "direct"
+    assert answered > 25
