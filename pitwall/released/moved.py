@@ -7,7 +7,15 @@ from importlib.abc import Loader
 from importlib.machinery import ModuleSpec
 from types import ModuleType
 
-MOVED: dict[str, str] = {}
+MOVED: dict[str, str] = {
+    "bot.platforms.discord.courier": "bot.platforms.discord.sender",
+    "bot.platforms.discord.pages": "bot.platforms.discord.render",
+    "bot.platforms.discord.platform": "bot.platforms.discord.adapter",
+    "bot.platforms.discord.rest": "bot.platforms.discord.api",
+    "bot.platforms.slack.blocks": "bot.platforms.slack.render",
+    "bot.platforms.slack.pacing": "bot.platforms.slack.pacer",
+    "bot.platforms.slack.transport": "bot.platforms.slack.connection",
+}
 """An old module, and where its names are now. Of several modules, the last that has a name wins."""
 
 

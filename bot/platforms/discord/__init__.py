@@ -21,7 +21,7 @@ def create(
     own = DiscordSettings.load(environment)
     if not own.token:
         return None
-    from bot.platforms.discord.platform import DiscordPlatform
+    from bot.platforms.discord.adapter import DiscordPlatform
 
     return DiscordPlatform(own, commands)
 

@@ -10,11 +10,11 @@ import discord
 
 from bot.chat import Command, CommandName, DeliveryError, Desk, Incoming, Outgoing, Place
 from bot.platforms.discord import limits, places
+from bot.platforms.discord.api import Token
 from bot.platforms.discord.commands import ASK, COMMAND, Schema, subcommands
 from bot.platforms.discord.connection import FAILURES
-from bot.platforms.discord.courier import Courier, ReplyTo
 from bot.platforms.discord.messages import plain_text
-from bot.platforms.discord.rest import Token
+from bot.platforms.discord.sender import Courier, ReplyTo
 from pitwall.cards.reply import Button, Reply, ToolCall
 from pitwall.cards.wording import wording
 

@@ -12,10 +12,10 @@ import discord
 from bot.chat import DeliveryError, Desk, Incoming
 from bot.platforms.chatter import is_chatter
 from bot.platforms.discord import places
+from bot.platforms.discord.api import Rest
 from bot.platforms.discord.connection import FAILURES, Connection
-from bot.platforms.discord.courier import ReplyTo
-from bot.platforms.discord.pages import Page
-from bot.platforms.discord.rest import Rest
+from bot.platforms.discord.render import Page
+from bot.platforms.discord.sender import ReplyTo
 from pitwall.cards.wording import wording
 
 _MENTION = re.compile(r"<(@!?|@&|#)(\d{1,20})>")

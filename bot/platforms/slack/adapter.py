@@ -10,13 +10,13 @@ from bot.chat import CannotPost, Desk, Gone, Incoming, Outgoing, Place, TryLater
 from bot.platforms.slack import access
 from bot.platforms.slack.api import Api
 from bot.platforms.slack.chores import Chores
+from bot.platforms.slack.connection import SignedHttp, SocketMode, Transport
 from bot.platforms.slack.inbox import PLATFORM, Inbox
 from bot.platforms.slack.listeners import bolt_app
 from bot.platforms.slack.markup import shorten
 from bot.platforms.slack.progress import Progress
 from bot.platforms.slack.sender import Address, Sender
 from bot.platforms.slack.settings import Credentials
-from bot.platforms.slack.transport import SignedHttp, SocketMode, Transport
 from pitwall.cards.wording import wording
 from pitwall.settings import SettingsError
 

@@ -4,8 +4,8 @@ import asyncio
 
 from bot.chat import Finding, TryLater
 from bot.platforms.slack.api import Api
+from bot.platforms.slack.connection import EVENTS_PATH
 from bot.platforms.slack.settings import Credentials
-from bot.platforms.slack.transport import EVENTS_PATH
 from pitwall.settings import SettingsError
 
 SCOPES = {

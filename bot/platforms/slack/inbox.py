@@ -15,10 +15,10 @@ from weakref import WeakValueDictionary
 from bot.chat import Command, Desk, Incoming, Outgoing, Place
 from bot.platforms.slack.access import may_manage
 from bot.platforms.slack.api import Api, Json
-from bot.platforms.slack.blocks import CALL_ACTION, REVEAL_ACTION
 from bot.platforms.slack.chores import Chores, patiently
 from bot.platforms.slack.intent import Order, is_follow_up, mentions, read_order
 from bot.platforms.slack.markup import escape, plain, shorten
+from bot.platforms.slack.render import CALL_ACTION, REVEAL_ACTION
 from bot.platforms.slack.sender import Address, Sender
 from pitwall.cards.reply import Reply, ToolCall
 from pitwall.cards.wording import wording

@@ -8,10 +8,10 @@ from functools import partial
 
 from bot.chat import CannotPost, Gone, Outgoing
 from bot.platforms.slack.api import Api, ContentRefused, Json, RateLimited
-from bot.platforms.slack.blocks import Message, render
 from bot.platforms.slack.chores import Chores, patiently
 from bot.platforms.slack.markup import literal, shorten
-from bot.platforms.slack.pacing import Pacer
+from bot.platforms.slack.pacer import Pacer
+from bot.platforms.slack.render import Message, render
 from pitwall.cards.reply import Chart, Reply
 from pitwall.cards.wording import wording
 

@@ -10,12 +10,12 @@ import discord
 
 from bot.chat import CannotPost, DeliveryError, Desk, Gone, Incoming, Outgoing, Place
 from bot.platforms.discord import places
+from bot.platforms.discord.api import Rest
 from bot.platforms.discord.commands import Schema, definition, subcommands
 from bot.platforms.discord.connection import Connection
-from bot.platforms.discord.courier import Courier, ReplyTo
 from bot.platforms.discord.interactions import Interactions
 from bot.platforms.discord.messages import Messages
-from bot.platforms.discord.rest import Rest
+from bot.platforms.discord.sender import Courier, ReplyTo
 from bot.platforms.discord.settings import DiscordSettings
 from pitwall.cards.reply import Button
 

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from bot.chat import Outgoing
 from bot.platforms.discord.markup import escape
-from bot.platforms.discord.pages import Asked, render, thread_name
+from bot.platforms.discord.render import Asked, render, thread_name
 from pitwall.cards.reply import Button, Card, Column, Moment, Reply, Table, ToolCall
 from tests.support.discord import shown
 from tests.support.discord_limits import message_problems

@@ -7,8 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bot.chat import Outgoing
-from bot.platforms.slack.blocks import render
 from bot.platforms.slack.markup import plain
+from bot.platforms.slack.render import render
 from pitwall.cards.reply import Button, Card, Column, Moment, Reply, Table, ToolCall
 from tests.support.slack_blocks import blocks_error, nodes
 

@@ -17,7 +17,7 @@ from bot.platforms.discord import limits
 from bot.platforms.discord.buttons import button_view
 from bot.platforms.discord.connection import FAILURES, Connection
 from bot.platforms.discord.pacer import Pacer
-from bot.platforms.discord.pages import Page
+from bot.platforms.discord.render import Page
 from pitwall.cards.reply import Chart
 
 log = logging.getLogger(__name__)

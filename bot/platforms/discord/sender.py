@@ -14,9 +14,9 @@ from pydantic import BaseModel, Field
 
 from bot.chat import CannotPost, DeliveryError, Gone, Incoming, Outgoing, Place, TryLater
 from bot.platforms.discord import limits, places
+from bot.platforms.discord.api import NoAccess, Refused, Rest, Token, TokenSpent
 from bot.platforms.discord.connection import Connection
-from bot.platforms.discord.pages import Asked, Page, render, thread_name
-from bot.platforms.discord.rest import NoAccess, Refused, Rest, Token, TokenSpent
+from bot.platforms.discord.render import Asked, Page, render, thread_name
 from pitwall.cards.wording import wording
 
 log = logging.getLogger(__name__)
