@@ -20,12 +20,12 @@ from aiohttp import web
 from sqlalchemy import Connection
 
 from benchmarks.scene import NO_QUOTAS, PLAIN, fill_archive
-from bot.alerts import channels, debrief_view
-from bot.alerts.channels import Channel
+from bot.alerts import debrief_view
 from bot.app import PLATFORMS, assemble
 from bot.chat import Place
 from bot.settings import BotSettings
-from bot.store import open_store
+from bot.store import channels, open_store
+from bot.store.channels import Channel
 from pitwall.core import open_core
 from tests.bot.harness import serving
 from tests.support.clock import ManualClock

@@ -10,17 +10,18 @@ from functools import partial
 
 from sqlalchemy import Connection
 
-from bot.alerts import channels, commands, orders, outbox, schema
+from bot.alerts import outbox
 from bot.alerts.dispatcher import Dispatcher
-from bot.alerts.help import help_reply, welcome, written
 from bot.alerts.outbox import Alert, Claim, Message
 from bot.alerts.reminders import Reminders
 from bot.alerts.results import Results
-from bot.alerts.spoilers import Spoilers
 from bot.background import repeat, running, survive
+from bot.channels import changes, orders
+from bot.channels.spoilers import Spoilers
 from bot.chat import CannotPost, Command, DeliveryError, Gone, Outgoing, Place, Platform
+from bot.commands.help import help_reply, welcome, written
 from bot.lease import Lease
-from bot.store import Store
+from bot.store import Store, channels, schema
 from bot.store.sql import lock
 from pitwall.cards.reply import Reply
 from pitwall.cards.wording import Wording, wording
@@ -92,7 +93,7 @@ class Alerts:
         try:
             return await self._configure(command, channel, say)
         except orders.BadOrder as error:
-            return _reply(say, commands.complaint(error, command, say))
+            return _reply(say, changes.complaint(error, command, say))
         except (CannotPost, Gone) as error:
             return _reply(say, say("alerts.cannot_post", cause=error))
         except DeliveryError:
@@ -142,11 +143,11 @@ class Alerts:
         platform = command.place.platform
         if command.name == "settings" and not (command.words.strip() or command.options):
             hint = say("alerts.shown.hint", example=written(platform, "settings", spoilers="12"))
-            return _reply(say, say("alerts.shown.opening"), *commands.describe(before, say), hint)
+            return _reply(say, say("alerts.shown.opening"), *changes.describe(before, say), hint)
         if not command.may_manage:
             return _reply(say, say("alerts.not_allowed"))
         wanted = orders.read(command, self._core.lookup.zone)
-        after = commands.changed(before, command, wanted)
+        after = changes.changed(before, command, wanted)
         if command.name == "unsubscribe" and not before.follows_anything:
             return _reply(say, say("alerts.not_subscribed"))
         if command.name != "unsubscribe" and after.follows_anything:
@@ -156,7 +157,7 @@ class Alerts:
                 async with asyncio.timeout(_LOOK_SECONDS):
                     await self._results.look()
         save = partial(
-            commands.carry_out, command=command, wanted=wanted, now=self._core.clock.now()
+            changes.carry_out, command=command, wanted=wanted, now=self._core.clock.now()
         )
         after = await self._store.transact(save)
         self._remembered = {}
@@ -164,7 +165,7 @@ class Alerts:
         if command.name == "unsubscribe" and not after.follows_anything:
             return _reply(say, say("alerts.unsubscribed"))
         done = "alerts.subscribed" if command.name == "subscribe" else "alerts.saved"
-        return _reply(say, say(done), *commands.describe(after, say))
+        return _reply(say, say(done), *changes.describe(after, say))
 
     async def _tick(self, watch: Reminders | Results) -> None:
         if await self._store.transact(channels.any_subscribed):

@@ -9,7 +9,6 @@ from typing import Any
 
 from bot.alerts import classification, debrief_view
 from bot.alerts.debrief_view import Championship, Story
-from bot.alerts.once import Once
 from bot.alerts.outbox import Claim, Message
 from bot.alerts.weekend import Fixture
 from bot.chat import TryLater
@@ -19,6 +18,7 @@ from pitwall.cards.wording import Wording, wording
 from pitwall.core import Core
 from pitwall.errors import PitWallError
 from pitwall.f1.model import Race, Result
+from pitwall.shared_tasks import Once
 from pitwall.tools.standings_facts import Tally
 from pitwall.tools.timing import best_green_pace
 from pitwall.tools.title_facts import Outlook

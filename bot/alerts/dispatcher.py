@@ -14,8 +14,8 @@ from aiolimiter import AsyncLimiter
 
 from bot.alerts import channels, outbox
 from bot.alerts.outbox import Alert, Claim, Message
-from bot.alerts.spoilers import Spoilers
 from bot.background import cancel, survive
+from bot.channels.spoilers import Spoilers
 from bot.chat import CannotPost, Gone, Outgoing, Platform, TryLater
 from bot.lease import Lease
 from bot.store import Store, StoreUnavailable

@@ -11,7 +11,7 @@ from datetime import datetime
 
 from sqlalchemy import Connection, insert, select, update
 
-from bot.alerts.schema import editions
+from bot.store.schema import editions
 
 _RENEW_SECONDS = 60
 _ABANDONED_SECONDS = 300

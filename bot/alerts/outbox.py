@@ -17,10 +17,10 @@ from sqlalchemy import (
     update,
 )
 
-from bot.alerts.channels import LOCK, Channel, from_row, key
-from bot.alerts.schema import channels, editions, hidden_replies, outbox
 from bot.chat import Place
 from bot.store import threads
+from bot.store.channels import LOCK, Channel, cancel_alerts, from_row, key
+from bot.store.schema import channels, editions, hidden_replies, outbox
 from bot.store.sql import lock
 from pitwall.cards.reply import Reply
 from pitwall.turns import Turn
@@ -29,6 +29,8 @@ KEPT = timedelta(days=30)
 """How long a row outlives its use: longer than any event is watched."""
 SHUT_OUT = timedelta(days=180)
 """A channel that has refused every alert for this long, which outlasts a winter, is gone."""
+cancel = cancel_alerts
+"""Its released name."""
 
 
 @dataclass(frozen=True)
@@ -203,12 +205,6 @@ def put_back(
 def note_refusal(connection: Connection, place: Place, now: datetime) -> None:
     first = (channels.c.key == key(place)) & channels.c.refused.is_(None)
     connection.execute(update(channels).where(first).values(refused=now.timestamp()))
-
-
-def cancel(connection: Connection, place: Place) -> None:
-    """Drop what a channel is still to be sent."""
-    waiting = outbox.c.due.is_not(None) & outbox.c.owner.is_(None)
-    connection.execute(delete(outbox).where(outbox.c.channel == key(place), waiting))
 
 
 def expire(connection: Connection, now: datetime) -> None:

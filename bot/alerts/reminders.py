@@ -10,11 +10,11 @@ from zoneinfo import ZoneInfo
 from sqlalchemy import Connection
 
 from bot.alerts import editions, outbox
-from bot.alerts.channels import LOCK, MAX_MINUTES, following
 from bot.alerts.outbox import Alert, Claim, Message
-from bot.alerts.schema import channels
 from bot.alerts.weekend import Fixture, fixtures
 from bot.store import Store
+from bot.store.channels import LOCK, MAX_MINUTES, following
+from bot.store.schema import channels
 from bot.store.sql import lock
 from pitwall.cards.reply import Card, Column, Moment, Reply, Table, ToolCall
 from pitwall.cards.wording import Wording, wording

@@ -8,12 +8,12 @@ from functools import partial
 from sqlalchemy import Connection, true
 
 from bot.alerts import classification, editions, outbox
-from bot.alerts.channels import LOCK, following
 from bot.alerts.debrief import Debrief, classified
 from bot.alerts.outbox import Alert
-from bot.alerts.schema import channels
 from bot.alerts.weekend import Fixture, fixtures
 from bot.store import Store
+from bot.store.channels import LOCK, following
+from bot.store.schema import channels
 from bot.store.sql import lock
 from pitwall.core import Core
 from pitwall.errors import PitWallError

@@ -8,6 +8,13 @@ from importlib.machinery import ModuleSpec
 from types import ModuleType
 
 MOVED: dict[str, str] = {
+    "bot.alerts.channels": "bot.store.channels",
+    "bot.alerts.commands": "bot.channels.changes",
+    "bot.alerts.help": "bot.commands.help",
+    "bot.alerts.once": "pitwall.shared_tasks",
+    "bot.alerts.orders": "bot.channels.orders",
+    "bot.alerts.schema": "bot.store.schema",
+    "bot.alerts.spoilers": "bot.channels.spoilers",
     "bot.platforms.discord.courier": "bot.platforms.discord.sender",
     "bot.platforms.discord.pages": "bot.platforms.discord.render",
     "bot.platforms.discord.platform": "bot.platforms.discord.adapter",

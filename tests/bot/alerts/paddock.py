@@ -7,11 +7,11 @@ from datetime import timedelta
 from sqlalchemy import func, select
 
 from bot.alerts import Alerts
-from bot.alerts.schema import outbox
 from bot.background import cancel, running
 from bot.chat import Command
 from bot.settings import BotSettings
 from bot.store import open_store, threads
+from bot.store.schema import outbox
 from bot.store.sql import thread_key
 from pitwall.archive.database import ARCHIVE_FILE
 from pitwall.archive.writer import store_calendar, store_sheets

@@ -5,10 +5,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.alerts import Preferences, orders
-from bot.alerts.channels import MAX_MINUTES, MAX_SPOILER_HOURS, SESSIONS
-from bot.alerts.help import example, help_reply
+from bot.alerts import Preferences
+from bot.channels import orders
 from bot.chat import CannotPost, Command, Place, TryLater
+from bot.commands.help import example, help_reply
+from bot.store.channels import MAX_MINUTES, MAX_SPOILER_HOURS, SESSIONS
 from pitwall.cards.wording import catalogue, languages, wording
 from pitwall.errors import UnknownName
 from pitwall.f1.names.zones import find_zone

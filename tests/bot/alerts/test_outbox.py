@@ -2,9 +2,9 @@ import asyncio
 
 from sqlalchemy import delete
 
-from bot.alerts import dispatcher, schema
+from bot.alerts import dispatcher
 from bot.chat import CannotPost, Gone, TryLater
-from bot.store import StoreUnavailable
+from bot.store import StoreUnavailable, schema
 from bot.store.schema import replicas, threads
 from tests.bot.harness import on_both_databases, on_postgres
 from tests.support.platform import RecordingPlatform, eventually

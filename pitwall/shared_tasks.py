@@ -4,8 +4,6 @@ import asyncio
 from collections.abc import Callable, Coroutine, Hashable
 from typing import Any, TypeVar
 
-from bot.background import cancel
-
 T = TypeVar("T")
 
 
@@ -27,4 +25,6 @@ class Once:
             del self._tasks[key]
 
     async def close(self) -> None:
-        await cancel(self._tasks.values())
+        for task in self._tasks.values():
+            task.cancel()
+        await asyncio.gather(*self._tasks.values(), return_exceptions=True)

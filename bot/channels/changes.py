@@ -8,11 +8,11 @@ from zoneinfo import ZoneInfo
 
 from sqlalchemy import Connection
 
-from bot.alerts import channels, outbox
-from bot.alerts.channels import MAX_MINUTES, MAX_SPOILER_HOURS, SESSIONS, Channel
-from bot.alerts.help import written
-from bot.alerts.orders import MAX_LENGTH, BadOrder
+from bot.channels.orders import MAX_LENGTH, BadOrder
 from bot.chat import Command
+from bot.commands.help import written
+from bot.store import channels
+from bot.store.channels import MAX_MINUTES, MAX_SPOILER_HOURS, SESSIONS, Channel
 from bot.store.sql import lock
 from pitwall.cards.wording import Wording, languages
 from pitwall.f1.names.zones import zone_name
@@ -60,7 +60,7 @@ def carry_out(
         channel = replace(channel, subscribed=channel.subscribed or now.timestamp())
     else:
         channel = replace(channel, subscribed=None)
-        outbox.cancel(connection, channel.place)
+        channels.cancel_alerts(connection, channel.place)
     channels.save(connection, channel)
     return channel
 

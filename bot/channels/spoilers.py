@@ -8,12 +8,11 @@ from functools import partial
 from pydantic import TypeAdapter
 from sqlalchemy import Connection, select
 
-from bot.alerts import channels
-from bot.alerts.channels import MAX_SPOILER_HOURS
-from bot.alerts.schema import channels as channel_rows
-from bot.alerts.schema import hidden_replies
 from bot.chat import Outgoing, Place
-from bot.store import Store
+from bot.store import Store, channels
+from bot.store.channels import MAX_SPOILER_HOURS
+from bot.store.schema import channels as channel_rows
+from bot.store.schema import hidden_replies
 from bot.store.sql import upsert
 from pitwall.cards.reply import Reply
 from pitwall.cards.wording import wording

@@ -5,8 +5,8 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, bindparam, delete, select, update
 
-from bot.alerts.schema import channels, outbox
 from bot.chat import Place
+from bot.store.schema import channels, outbox
 from bot.store.sql import lock, upsert, workspace_key
 
 LOCK = "alerts"
@@ -84,6 +84,12 @@ def any_subscribed(connection: Connection) -> bool:
 
 def following(session: str) -> ColumnElement[bool]:
     return channels.c.sessions.contains(f",{session},", autoescape=True)
+
+
+def cancel_alerts(connection: Connection, place: Place) -> None:
+    """Drop what a channel is still to be sent."""
+    waiting = outbox.c.due.is_not(None) & outbox.c.owner.is_(None)
+    connection.execute(delete(outbox).where(outbox.c.channel == key(place), waiting))
 
 
 def erase(connection: Connection, place: Place) -> None:

@@ -6,8 +6,8 @@ from functools import cache
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from bot.alerts.channels import MAX_MINUTES, MAX_SPOILER_HOURS, SESSIONS
 from bot.chat import Command
+from bot.store.channels import MAX_MINUTES, MAX_SPOILER_HOURS, SESSIONS
 from pitwall.cards.wording import catalogue, languages
 from pitwall.errors import PitWallError
 from pitwall.f1.names.index import fold

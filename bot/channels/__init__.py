@@ -1,0 +1,1 @@
+"""Each channel's settings, and the spoilers that they hide."""

@@ -1,0 +1,1 @@
+"""The `/f1` command, on every platform."""
