@@ -9,6 +9,7 @@ from sqlalchemy import Connection
 
 from bot.chat import Place
 from bot.store import Store, queue, threads
+from pitwall.shared_tasks import SharedTasks
 
 _WARM_SECONDS = 10
 """How long a thread is taken as ours unchecked; another replica may erase it meanwhile."""
@@ -20,18 +21,15 @@ class Threads:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._warm: OrderedDict[Place, float] = OrderedDict()
-        self._lookups: dict[Place, asyncio.Task[bool]] = {}
+        self._lookups = SharedTasks()
 
     async def knows(self, place: Place) -> bool:
         """Callers who ask about one thread resume in the order in which they asked."""
         if not place.thread:
             return False
-        if place not in self._lookups:
-            if self._warm.get(place, 0) > time.monotonic():
-                return True
-            self._lookups[place] = asyncio.create_task(self._look_up(place))
-            self._lookups[place].add_done_callback(lambda _: self._lookups.pop(place))
-        return await asyncio.shield(self._lookups[place])
+        if place not in self._lookups and self._warm.get(place, 0) > time.monotonic():
+            return True
+        return await self._lookups.get(place, lambda: self._look_up(place))
 
     def note(self, place: Place) -> None:
         """Take a thread as ours, even before the store has it."""

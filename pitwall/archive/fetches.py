@@ -10,6 +10,7 @@ from pitwall.archive.timetable import MINUTE, doubling, has_passed
 from pitwall.clock import Clock
 from pitwall.errors import SourceUnavailable
 from pitwall.jolpica.allowance import NotAsked
+from pitwall.shared_tasks import SharedTasks
 
 log = logging.getLogger(__name__)
 
@@ -17,7 +18,7 @@ log = logging.getLogger(__name__)
 class Fetches:
     def __init__(self, clock: Clock) -> None:
         self._clock = clock
-        self._running: dict[str, asyncio.Task[None]] = {}
+        self._running = SharedTasks()
         self._failed: dict[str, Attempt] = {}
         self.unreachable = False
 
@@ -27,10 +28,7 @@ class Fetches:
         """Wait for a fetch, or raise `SourceUnavailable`. One that outlasts `patience` goes on."""
         if name not in self._running:
             self._refuse_if_just_failed(name)
-            self._running[name] = asyncio.create_task(self._run(name, fetch))
-            # `_run` logs the failure, and those who asked may all have left.
-            self._running[name].add_done_callback(lambda t: t.cancelled() or t.exception())
-        task = self._running[name]
+        task = self._running.start(name, lambda: self._run(name, fetch))
         await asyncio.wait([task], timeout=patience)
         if not task.done():
             self.unreachable = True
@@ -38,9 +36,7 @@ class Fetches:
         task.result()
 
     async def close(self) -> None:
-        for task in self._running.values():
-            task.cancel()
-        await asyncio.gather(*self._running.values(), return_exceptions=True)
+        await self._running.close()
 
     def _refuse_if_just_failed(self, name: str) -> None:
         # Longer than the client's own rest, so that one broken answer cannot starve the others.
@@ -63,8 +59,6 @@ class Fetches:
         else:
             self.unreachable = False
             self._failed.pop(name, None)
-        finally:
-            del self._running[name]
 
     def _failure(self, name: str, cause: str, reason: str | None = None) -> SourceUnavailable:
         log.warning("Cannot fetch %s: %s", name, cause)

@@ -12,6 +12,7 @@ from tenacity import AsyncRetrying, retry_if_exception_type, stop_after_attempt,
 from pitwall.clock import Clock
 from pitwall.errors import SourceUnavailable
 from pitwall.jolpica.allowance import BACKGROUND_LIMIT, HOURLY_LIMIT, Allowance, NotAsked
+from pitwall.shared_tasks import SharedTasks
 
 HEADERS = {"User-Agent": "pitwall-bot (an F1 bot for Slack and Discord)"}
 TIMEOUT_SECONDS = 5.0
@@ -64,7 +65,7 @@ class Requests:
         self._clock = clock
         self._allowance = allowance
         self._pace = pace or Pace()
-        self._in_flight: dict[str, asyncio.Task[bytes | None]] = {}
+        self._in_flight = SharedTasks()
         self._failure: tuple[datetime, timedelta, str] | None = None
 
     async def get(self, url: str, *, background: bool = False, vital: bool = True) -> bytes | None:
@@ -73,10 +74,7 @@ class Requests:
         An outage stops all requests for a while, unless this one is not `vital`: the API may be
         up while the dumps are down.
         """
-        if url not in self._in_flight:
-            task = self._in_flight[url] = asyncio.create_task(self._get(url, background, vital))
-            task.add_done_callback(lambda _: self._landed(url))
-        return await asyncio.shield(self._in_flight[url])
+        return await self._in_flight.get(url, lambda: self._get(url, background, vital))
 
     @asynccontextmanager
     async def turn(self, *, background: bool = False) -> AsyncIterator[None]:
@@ -90,9 +88,7 @@ class Requests:
             yield
 
     async def close(self) -> None:
-        for task in self._in_flight.values():
-            task.cancel()
-        await asyncio.gather(*self._in_flight.values(), return_exceptions=True)
+        await self._in_flight.close()
         await self.http.aclose()
 
     async def _get(self, url: str, background: bool, vital: bool) -> bytes | None:
@@ -151,8 +147,3 @@ class Requests:
     def _refuse_while_resting(self) -> None:
         if self._failure and self._is_resting():
             raise NotAsked(self._failure[2])
-
-    def _landed(self, url: str) -> None:
-        task = self._in_flight.pop(url)
-        if not task.cancelled():
-            task.exception()  # those who asked may all have left

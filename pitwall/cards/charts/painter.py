@@ -10,6 +10,7 @@ from pathlib import Path
 
 from pitwall.cards.charts.drawing import Drawing
 from pitwall.cards.reply import Chart
+from pitwall.shared_tasks import SharedTasks
 
 __all__ = ["Drawing", "Painter"]
 
@@ -24,19 +25,17 @@ class Painter:
         self._files_kept = files_kept
         # A queue of charts waits here, and so never fills the pool that the archive reads with.
         self._easel = ThreadPoolExecutor(1, "charts")
-        self._painting: dict[Path, asyncio.Future[None]] = {}
+        self._painting = SharedTasks()
 
     async def paint(self, drawing: Drawing) -> Chart:
         digest = hashlib.sha256(f"{LOOK}{drawing!r}".encode()).hexdigest()
         path = self._folder / f"{digest[:20]}.png"
         if not await asyncio.to_thread(_reuse, path):
-            if path not in self._painting:
-                job = asyncio.wrap_future(self._easel.submit(self._save, drawing, path))
-                job.add_done_callback(lambda _: self._painting.pop(path))
-                self._painting[path] = job
-            # One asker giving up must not cancel the others' chart.
-            await asyncio.shield(self._painting[path])
+            await self._painting.get(path, lambda: self._draw(drawing, path))
         return Chart(path, drawing.alt)
+
+    async def _draw(self, drawing: Drawing, path: Path) -> None:
+        await asyncio.wrap_future(self._easel.submit(self._save, drawing, path))
 
     def _save(self, drawing: Drawing, path: Path) -> None:
         if _reuse(path):
