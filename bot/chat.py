@@ -86,7 +86,10 @@ class TryLater(DeliveryError):
 
 
 class CannotPost(DeliveryError):
-    """The bot lacks a permission or is not in the channel. The text says how to mend it."""
+    """The bot lacks a permission or is not in the channel. The text says how to mend it.
+
+    Give it a `bot.languages.Phrase`, so that an admin reads it in their own language.
+    """
 
 
 class Gone(DeliveryError):

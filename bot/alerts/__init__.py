@@ -20,6 +20,7 @@ from bot.channels import changes, orders
 from bot.channels.spoilers import Spoilers
 from bot.chat import CannotPost, Command, DeliveryError, Gone, Outgoing, Place, Platform
 from bot.commands.help import help_reply, welcome, written
+from bot.languages import retell
 from bot.lease import Lease
 from bot.store import Store, channels, schema
 from bot.store.sql import lock
@@ -95,7 +96,7 @@ class Alerts:
         except orders.BadOrder as error:
             return _reply(say, changes.complaint(error, command, say))
         except (CannotPost, Gone) as error:
-            return _reply(say, say("alerts.cannot_post", cause=error))
+            return _reply(say, say("alerts.cannot_post", cause=retell(say, [*error.args])))
         except DeliveryError:
             return _reply(say, say("alerts.cannot_check"))
 

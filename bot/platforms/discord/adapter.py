@@ -9,6 +9,7 @@ from typing import Any
 import discord
 
 from bot.chat import CannotPost, DeliveryError, Desk, Gone, Incoming, Outgoing, Place
+from bot.languages import phrase
 from bot.platforms.discord import places
 from bot.platforms.discord.api import Rest
 from bot.platforms.discord.commands import Schema, definition, subcommands
@@ -84,19 +85,15 @@ class DiscordPlatform:
             try:
                 await self._rest.call(lambda http: http.send_typing(places.channel_id(place)))
             except Gone as error:
-                raise CannotPost(str(error)) from None
+                raise CannotPost(*error.args) from None
             return
         if not place.thread and isinstance(
             client.get_channel(int(place.channel)), discord.ForumChannel
         ):
-            raise CannotPost("A forum takes no messages of its own: choose a text channel.")
-        needed = {"View Channel": may.view_channel} | (
-            {"Send Messages in Threads": may.send_messages_in_threads}
-            if place.thread
-            else {"Send Messages": may.send_messages}
-        )
-        if missing := [name for name, granted in needed.items() if not granted]:
-            raise CannotPost(f"Give the bot {' and '.join(missing)} in this channel's permissions.")
+            raise CannotPost(phrase("discord_forum"))
+        needed = "view_channel", "send_messages_in_threads" if place.thread else "send_messages"
+        if missing := [phrase(name) for name in needed if not getattr(may, name)]:
+            raise CannotPost(phrase("discord_permissions", permissions=missing))
 
     async def on_login(self) -> None:
         # Overwriting a command that exists is not a creation, so no daily limit applies.

@@ -13,6 +13,7 @@ from discord.http import MultipartParameters, handle_message_parameters
 from discord.webhook.async_ import async_context
 
 from bot.chat import CannotPost, DeliveryError, Gone, TryLater
+from bot.languages import phrase
 from bot.platforms.discord import limits
 from bot.platforms.discord.buttons import button_view
 from bot.platforms.discord.connection import FAILURES, Connection
@@ -151,7 +152,7 @@ def _translate(error: Exception) -> DeliveryError:
         return TryLater("Discord's rate limit", error.retry_after)
     if not isinstance(error, discord.HTTPException):
         return TryLater(f"Discord cannot be reached ({type(error).__name__})")
-    status = f"HTTP {error.status}, code {error.code}"
+    status = f"HTTP {error.status}, {error.code}"
     if error.code in _TOKEN_SPENT:
         return TokenSpent(f"Discord no longer has that message or interaction ({status})")
     if error.status == 429:
@@ -160,14 +161,14 @@ def _translate(error: Exception) -> DeliveryError:
     if error.status >= 500 or error.status == 401:
         return TryLater(f"Discord failed ({status})")
     if error.code in _GONE:
-        return Gone(f"the channel or server no longer exists ({status})")
+        return Gone(phrase("discord_gone", status=status))
     if error.code == _NO_ACCESS:
-        return NoAccess("Give the bot the View Channel permission in this channel.")
+        return NoAccess(phrase("discord_permissions", permissions=phrase("view_channel")))
     if error.code == _CLOSED_DMS:
-        return CannotPost("Allow direct messages from the members of a server that has the bot.")
+        return CannotPost(phrase("discord_closed_dms"))
     if error.status == 403:
-        return Refused(f"Give the bot the Send Messages permission in this channel ({status}).")
-    return Refused(f"Discord refused the message ({status})")
+        return Refused(phrase("discord_forbidden", status=status))
+    return Refused(phrase("discord_refused", status=status))
 
 
 async def _parameters(page: Page, **options: Any) -> MultipartParameters:

@@ -3,6 +3,7 @@
 import logging
 
 from bot.chat import CannotPost, DeliveryError, Gone, Place
+from bot.languages import phrase
 from bot.platforms.slack.api import INVITE, Api, Json
 
 logger = logging.getLogger(__name__)
@@ -31,16 +32,16 @@ async def check_channel(api: Api, place: Place) -> None:
     except Gone:
         # Slack hides private channels and DMs from those who are not in them.
         in_dm = place.channel.startswith("D")
-        raise CannotPost("Use your DM with the bot for this." if in_dm else INVITE) from None
+        raise CannotPost(phrase("slack_other_dm") if in_dm else INVITE) from None
     except DeliveryError as error:
         logger.warning("Could not check a Slack channel: %s", error)
         return
     if channel.get("is_archived"):
-        raise CannotPost("This channel is archived. Unarchive it, or use another.")
+        raise CannotPost(phrase("slack_archived"))
     if channel.get("is_member") is False and not place.channel.startswith("D"):
         raise CannotPost(INVITE)
     if channel.get("is_read_only"):
-        raise CannotPost("This channel is read-only. Use another.")
+        raise CannotPost(phrase("slack_read_only"))
 
 
 async def _look_up(api: Api, method: str, subject: str, key: str) -> Json:

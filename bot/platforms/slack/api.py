@@ -15,12 +15,13 @@ from slack_sdk.errors import SlackApiError, SlackClientError
 from slack_sdk.web.async_client import AsyncWebClient
 
 from bot.chat import CannotPost, DeliveryError, Gone, TryLater
+from bot.languages import phrase
 from bot.platforms.slack.settings import MEND_APP_TOKEN, MEND_BOT_TOKEN, Credentials
 from pitwall.settings import SettingsError
 
 Json = dict[str, Any]
 
-INVITE = "The bot is not in this channel. Add it with /invite, then try again."
+INVITE = phrase("slack_invite")
 _TIMEOUT = 30
 _PASSING = {"internal_error", "fatal_error", "service_unavailable", "request_timeout"}
 _RATE_LIMITED = {"ratelimited", "rate_limited", "message_limit_exceeded"}
@@ -28,9 +29,9 @@ _GONE = {"channel_not_found", "is_archived", "account_inactive", "token_revoked"
 _BAD_CONTENT = re.compile(r"block|attachment|table|too_long|invalid_(arguments|payload)")
 _MENDS = {
     "not_in_channel": INVITE,
-    "missing_scope": "The Slack app lacks a scope. `pitwall doctor` names it.",
-    "invalid_auth": "Slack refuses the bot's token. `pitwall doctor` says how to mend it.",
-    "restricted_action": "Posting here is restricted. An admin can let the bot post.",
+    "missing_scope": phrase("slack_scope"),
+    "invalid_auth": phrase("slack_token"),
+    "restricted_action": phrase("slack_restricted"),
 }
 
 
@@ -164,7 +165,7 @@ def _error(code: str, status: int, headers: Mapping[str, str]) -> DeliveryError:
         return TryLater(reason)
     if code in _GONE:
         return Gone(reason)
-    return CannotPost(_MENDS.get(code, f"{reason}. Check who may post in this channel."))
+    return CannotPost(_MENDS.get(code) or phrase("slack_refused", status=code or status))
 
 
 def _body(data: object) -> Json:

@@ -5,13 +5,12 @@ from dataclasses import dataclass, field
 from typing import cast, get_args
 
 from bot.chat import CommandName
+from bot.languages import pattern
 from bot.platforms.chatter import is_chatter
 from bot.platforms.slack.markup import plain
 
 _ANY_MENTION = re.compile(r"<(?:@|!(?:subteam|here|channel|everyone))")
 _GROUP = re.compile(r"(?:\bping[\s:=]*)?<!subteam\^(\w+)(?:\|[^<>]*)?>", re.IGNORECASE)
-# "Forget Norris, what about Piastri?" is a question, and must erase nothing.
-_FORGET = ("", "me", "all", "everything", "my data", "my threads")
 
 
 @dataclass(frozen=True)
@@ -31,9 +30,8 @@ def read_order(text: str, bot_user: str, *, slash: bool) -> Order | None:
     first, rest = typed[0].lower().rstrip(".!?") if typed else "help", " ".join(typed[1:])
     if first not in get_args(CommandName):
         return None
-    if first == "forget" and rest.lower().rstrip(".!") not in _FORGET:
-        return None
-    if first == "help" and not slash and rest.lower().rstrip(".!?") not in ("", "me", "please"):
+    allowed, said = pattern(f"after_{first}"), rest.rstrip(".!")
+    if allowed and said and not allowed.fullmatch(said) and not (slash and first == "help"):
         return None
     return Order(cast(CommandName, first), rest, {"ping": group[1]} if group else {})
 

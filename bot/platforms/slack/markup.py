@@ -2,6 +2,7 @@
 
 import re
 
+from bot.languages import phrase
 from pitwall.cards.reply import Cell, Moment
 
 _BREAK = "\N{ZERO WIDTH SPACE}"
@@ -21,9 +22,9 @@ def plain(text: str, bot_user: str) -> str:
         if target == f"@{bot_user}":
             return ""
         if target.startswith(("@", "!subteam")):
-            return "@" + (label or "someone").removeprefix("@")
+            return "@" + (label or phrase("someone")).removeprefix("@")
         if target.startswith("#"):
-            return "#" + (label or "channel")
+            return "#" + (label or phrase("channel"))
         if target.startswith("!"):
             return label or "@" + target[1:]
         return label or target
