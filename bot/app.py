@@ -7,6 +7,7 @@ from functools import partial
 from aiohttp import web
 
 from bot.alerts import Alerts
+from bot.channels import Channels
 from bot.chat import Platform
 from bot.conversation import Conversation
 from bot.courier import Courier
@@ -66,12 +67,13 @@ def assemble(
 ) -> Service:
     named = {platform.name: platform for platform in platforms}
     metrics, known, lease = Metrics(), Threads(store), Lease(store, lease_seconds)
-    alerts = Alerts(core, store, named, settings.serves)
+    channels = Channels(core, store, named)
+    alerts = Alerts(core, store, named, settings.serves, channels)
     progress = Progress(store, lease, named)
-    conversation = Conversation(settings, core, store, known, alerts, metrics)
-    courier = Courier(store, lease, named, alerts, core.clock, metrics)
+    conversation = Conversation(settings, core, store, known, channels, metrics)
+    courier = Courier(store, lease, named, channels, core.clock, metrics)
     worker = Worker(
         store, lease, conversation, courier, progress, named, settings.model_concurrency
     )
-    desk = FrontDesk(settings, core, store, known, alerts, progress, worker.wake)
+    desk = FrontDesk(settings, core, store, known, channels, progress, worker.wake)
     return Service(settings, core, store, named, lease, desk, worker, alerts, metrics)

@@ -7,6 +7,7 @@ from typing import Any, Literal, Protocol
 from pitwall.cards.reply import Reply, ToolCall
 
 CommandName = Literal["help", "forget", "subscribe", "unsubscribe", "settings"]
+"""The names of the first release. `bot.commands.registry` has the commands."""
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,8 @@ class Incoming:
 class Command:
     """A request about the bot itself, answered at once and in private."""
 
-    name: CommandName
+    name: str
+    """One of the registry's own commands."""
     place: Place
     speaker: str
     may_manage: bool = False
@@ -55,9 +57,12 @@ class Command:
     words: str = ""
     """What followed the command's name, where it is typed as free text."""
     options: Mapping[str, str] = field(default_factory=dict)
-    """Typed options: `sessions`, `minutes`, `debrief`, `language`, `timezone`, `spoilers` (hours),
-    and `ping` (a role's or user group's id, or `none`)."""
+    """The options that the platform has read itself. A role or user group is its id, or `none`."""
     language: str | None = None
+
+    @property
+    def is_bare(self) -> bool:
+        return not (self.words.strip() or self.options)
 
 
 @dataclass(frozen=True)

@@ -10,9 +10,11 @@ from functools import partial
 from pydantic import TypeAdapter
 from sqlalchemy import Connection
 
-from bot.alerts import Alerts
 from bot.apology import apologise
+from bot.channels import Channels
 from bot.chat import Command
+from bot.clerk import Clerk
+from bot.commands.registry import HELP
 from bot.metrics import Metrics
 from bot.settings import BotSettings
 from bot.store import Store, StoreUnavailable, model_quota, queue, threads
@@ -50,15 +52,17 @@ class Conversation:
         core: Core,
         store: Store,
         known: Threads,
-        alerts: Alerts,
+        alerts: Channels,
         metrics: Metrics,
     ) -> None:
+        """`alerts` is the released name for the channels, which an `Alerts` can stand in for."""
         self._settings = settings
         self._engineer = core.engineer
         self._clock = core.clock
         self._store = store
         self._known = known
-        self._alerts = alerts
+        self._channels = alerts
+        self._clerk = Clerk(core, known, alerts)
         self._metrics = metrics
         # Nothing can be answered without the store, so a question waits for it.
         self._transact = partial(store.transact, patience=math.inf)
@@ -101,7 +105,7 @@ class Conversation:
         if claim.may_follow_opening:
             await self._known.await_openings(incoming.place)
             stored = (await self._transact(partial(threads.histories, keys=[key])))[key]
-        channel = await self._alerts.preferences(incoming.place)
+        channel = await self._channels.preferences(incoming.place)
         question = Question(
             text=incoming.text.strip(),
             thread=key,
@@ -130,8 +134,8 @@ class Conversation:
             apology = say("desk.late", minutes=LATE_MINUTES)
             return Response(Reply(apology, language=say.language), "late")
         if not question.text and not question.call:
-            ask = Command("help", incoming.place, incoming.speaker, language=language)
-            return Response(await self._alerts.command(ask), "help")
+            ask = Command(HELP.name, incoming.place, incoming.speaker, language=language)
+            return Response(await self._clerk.help(ask), "help")
 
         untried = claim.lane != "model"
         if untried and (answer := await self._engineer.answer_directly(question, history)):

@@ -10,8 +10,8 @@ from dataclasses import dataclass, field
 from functools import partial
 from weakref import WeakValueDictionary
 
-from bot.alerts import Alerts
 from bot.apology import apologise
+from bot.channels import Channels
 from bot.chat import CannotPost, Gone, Outgoing, Place, Platform, TryLater
 from bot.conversation import Response
 from bot.lease import Lease
@@ -47,17 +47,18 @@ class Courier:
         store: Store,
         lease: Lease,
         platforms: Mapping[str, Platform],
-        alerts: Alerts,
+        alerts: Channels,
         clock: Clock,
         metrics: Metrics,
     ) -> None:
+        """`alerts` is the released name for the channels, which an `Alerts` can stand in for."""
         self.sending = 0
         """How many answers have left, or are leaving, and are not yet recorded."""
         self._stopped = False
         self._store = store
         self._lease = lease
         self._platforms = platforms
-        self._alerts = alerts
+        self._channels = alerts
         self._clock = clock
         self._metrics = metrics
         self._gates: WeakValueDictionary[tuple[str, ...], _Gate] = WeakValueDictionary()
@@ -73,7 +74,7 @@ class Courier:
 
     async def deliver(self, claim: Claim, response: Response) -> None:
         try:
-            outgoing = await self._alerts.outgoing(claim.incoming.place, response.reply)
+            outgoing = await self._channels.outgoing(claim.incoming.place, response.reply)
             await self._persist(claim, response, outgoing)
         except StoreUnavailable:
             raise  # The answer is claimed again once the store is back.

@@ -6,23 +6,21 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TypeVar
 
-from sqlalchemy import Connection
-
-from bot.alerts import Alerts
 from bot.apology import apologise
+from bot.channels import Channels
 from bot.chat import Command, Incoming, Place
+from bot.clerk import Clerk
 from bot.progress import Progress
 from bot.settings import BotSettings
 from bot.store import Store, StoreUnavailable, retention, threads
 from bot.store.admission import admit
 from bot.threads import Threads
 from pitwall.cards.reply import Reply
-from pitwall.cards.wording import wording
 from pitwall.core import Core
 
 log = logging.getLogger(__name__)
 
-T = TypeVar("T")
+T = TypeVar("T")  # a released name
 _Arrival = tuple[Incoming, asyncio.Future[bool]]
 
 _BATCH = 200
@@ -39,15 +37,17 @@ class FrontDesk:
         core: Core,
         store: Store,
         known: Threads,
-        alerts: Alerts,
+        alerts: Channels,
         progress: Progress,
         on_question: Callable[[], None],
     ) -> None:
+        """`alerts` is the released name for the channels, which an `Alerts` can stand in for."""
         self._settings = settings
         self._core = core
         self._store = store
         self._known = known
-        self._alerts = alerts
+        self._channels = alerts
+        self._clerk = Clerk(core, known, alerts, settings.serves)
         self._progress = progress
         self._on_question = on_question
         self._arrivals: list[_Arrival] = []
@@ -67,13 +67,7 @@ class FrontDesk:
 
     async def command(self, command: Command) -> Reply:
         try:
-            if command.name == "forget":
-                return await self._forget(command)
-            if not self._settings.serves(command.place.workspace):
-                say = wording(command.language)
-                refusal = say("desk.refusal.not_allowed", workspace=command.place.workspace)
-                return Reply(refusal, language=say.language)
-            return await self._alerts.command(command)
+            return await self._clerk.carry_out(command)
         except Exception:
             return apologise(f"Could not carry out {command.name}", command.language)
 
@@ -85,19 +79,19 @@ class FrontDesk:
             return []
 
     async def reveal(self, place: Place, spoiler: str) -> Reply | None:
-        return await self._alerts.reveal(place, spoiler)
+        return await self._channels.reveal(place, spoiler)
 
     async def joined(self, place: Place, language: str | None = None) -> None:
         if self._settings.serves(place.workspace):
-            await self._alerts.joined(place, language)
+            await self._channels.joined(place, language)
 
     async def channel_gone(self, place: Place) -> None:
-        await self._alerts.channel_gone(place)
-        await self._erase(partial(threads.forget_place, place=place))
+        await self._channels.channel_gone(place)
+        await self._known.erase(partial(threads.forget_place, place=place))
 
     async def removed(self, platform: str, workspace: str) -> None:
-        await self._alerts.removed(platform, workspace)
-        await self._erase(
+        await self._channels.removed(platform, workspace)
+        await self._known.erase(
             partial(retention.erase_workspace, platform=platform, workspace=workspace)
         )
         log.info("Erased a workspace", extra={"platform": platform, "workspace": workspace})
@@ -130,19 +124,3 @@ class FrontDesk:
                 self._progress.queue_length = ticket.ahead
                 self._progress.begin(ticket.id, incoming)
         self._on_question()
-
-    async def _forget(self, command: Command) -> Reply:
-        place = command.place
-        channel = await self._alerts.preferences(place)
-        say = wording((channel and channel.language) or command.language)
-        count = await self._erase(
-            partial(threads.forget_speaker, place=place, speaker=command.speaker)
-        )
-        done = say("desk.forgot", count=count) if count else say("desk.forgot_none")
-        return Reply(done, language=say.language)
-
-    async def _erase(self, work: Callable[[Connection], T]) -> T:
-        result = await self._store.transact(work, patience=_PATIENCE)
-        self._known.reset()
-        await self._store.scrub()
-        return result

@@ -1,15 +1,19 @@
-"""Tell quickly whether a thread is one of the bot's."""
+"""Tell quickly whether a thread is one of the bot's, and erase threads."""
 
 import asyncio
 import time
 from collections import OrderedDict
+from collections.abc import Callable
 from functools import partial
+from typing import TypeVar
 
 from sqlalchemy import Connection
 
 from bot.chat import Place
 from bot.store import Store, queue, threads
 from pitwall.shared_tasks import SharedTasks
+
+T = TypeVar("T")
 
 _WARM_SECONDS = 10
 """How long a thread is taken as ours unchecked; another replica may erase it meanwhile."""
@@ -41,6 +45,13 @@ class Threads:
 
     def reset(self) -> None:
         self._warm.clear()
+
+    async def erase(self, work: Callable[[Connection], T]) -> T:
+        """Run a transaction that deletes threads, and leave no trace of them."""
+        result = await self._store.transact(work, patience=20)
+        self.reset()
+        await self._store.scrub()
+        return result
 
     async def await_openings(self, place: Place) -> None:
         """Wait for the answers that are starting a thread in this channel right now.

@@ -12,13 +12,13 @@ from typing import Any
 
 from aiolimiter import AsyncLimiter
 
-from bot.alerts import channels, outbox
+from bot.alerts import outbox
 from bot.alerts.outbox import Alert, Claim, Message
 from bot.background import cancel, survive
 from bot.channels.spoilers import Spoilers
 from bot.chat import CannotPost, Gone, Outgoing, Platform, TryLater
 from bot.lease import Lease
-from bot.store import Store, StoreUnavailable
+from bot.store import Store, StoreUnavailable, channels
 from pitwall.clock import Clock
 
 log = logging.getLogger(__name__)

@@ -1,4 +1,4 @@
-"""`/f1 subscribe`, `unsubscribe` and `settings`."""
+"""What `/f1 subscribe`, `unsubscribe` and `settings` do to a channel, and how that is worded."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -11,6 +11,7 @@ from sqlalchemy import Connection
 from bot.channels.orders import MAX_LENGTH, BadOrder
 from bot.chat import Command
 from bot.commands.help import written
+from bot.commands.registry import CHANNEL_OPTIONS
 from bot.store import channels
 from bot.store.channels import MAX_MINUTES, MAX_SPOILER_HOURS, SESSIONS, Channel
 from bot.store.sql import lock
@@ -18,15 +19,7 @@ from pitwall.cards.wording import Wording, languages
 from pitwall.f1.names.zones import zone_name
 
 DEFAULT_SESSIONS = ("sprint", "qualifying", "race")
-_EXAMPLES = {
-    "sessions": "race,qualifying",
-    "minutes": "15",
-    "debrief": "False",
-    "ping": "@f1-fans",
-    "spoilers": "12",
-    "language": "pt",
-    "timezone": "Europe/London",
-}
+_EXAMPLES = {name: one["example"] for name, one in CHANNEL_OPTIONS.items() if "example" in one}
 
 
 def changed(channel: Channel, command: Command, wanted: Mapping[str, Any]) -> Channel:

@@ -2,23 +2,21 @@
 
 import re
 from collections.abc import Callable, Iterator
-from functools import cache
 from typing import Any
 from zoneinfo import ZoneInfo
 
 from bot.chat import Command
+from bot.commands.registry import CHANNEL_OPTIONS
+from bot.commands.words import meaning, switch
 from bot.store.channels import MAX_MINUTES, MAX_SPOILER_HOURS, SESSIONS
-from pitwall.cards.wording import catalogue, languages
+from pitwall.cards.wording import languages
 from pitwall.errors import PitWallError
-from pitwall.f1.names.index import fold
 
 MAX_LENGTH = 300
 SPOILERS_ON = 24
 """Hours, for `spoilers on`."""
 
-_OPTIONS = ("sessions", "minutes", "debrief", "ping", "spoilers", "language", "timezone")
 _AMOUNT = re.compile(r"([0-9]{1,9}) ?([^\W\d]*)")
-_WORDS = "alerts.words."
 
 
 class BadOrder(Exception):
@@ -43,7 +41,7 @@ def read(command: Command, zone: Callable[[str], ZoneInfo]) -> dict[str, Any]:
     readers: dict[str, Callable[[str], object]] = {
         "sessions": _sessions,
         "minutes": _minutes,
-        "debrief": _switch,
+        "debrief": switch,
         "ping": _ping,
         "spoilers": _spoilers,
         "language": _language,
@@ -63,31 +61,31 @@ def read(command: Command, zone: Callable[[str], ZoneInfo]) -> dict[str, Any]:
 def _pairs(text: str) -> Iterator[tuple[str, str]]:
     """Split free text into options. Sessions and a number of minutes need no name before them."""
     words = [word for word in re.split(r"[\s,;=]+|(?<=[^\W\d]):", text.rstrip(" .!")) if word]
-    words = [word for word in words if _meaning(word) != "filler"]
+    words = [word for word in words if meaning(word) != "filler"]
     while words:
         word = words.pop(0)
-        meaning = _meaning(word)
-        if meaning in (*SESSIONS, "all"):
+        meant = meaning(word)
+        if meant in (*SESSIONS, "all"):
             yield "sessions", word
         elif _AMOUNT.fullmatch(word):
             yield "minutes", _with_unit(word, words)
-        elif meaning == "off" and words and _meaning(words[0]) in ("debrief", "ping", "spoilers"):
-            yield _meaning(words.pop(0)), word
-        elif meaning == "debrief":
-            yield meaning, words.pop(0) if words and _meaning(words[0]) in ("on", "off") else "on"
-        elif meaning == "timezone":
+        elif meant == "off" and words and meaning(words[0]) in ("debrief", "ping", "spoilers"):
+            yield meaning(words.pop(0)), word
+        elif meant == "debrief":
+            yield meant, words.pop(0) if words and meaning(words[0]) in ("on", "off") else "on"
+        elif meant == "timezone":
             name = []
-            while words and _meaning(words[0]) not in (*_OPTIONS, *SESSIONS, "all"):
+            while words and meaning(words[0]) not in (*CHANNEL_OPTIONS, *SESSIONS, "all"):
                 name.append(words.pop(0))
-            yield meaning, " ".join(name)
-        elif meaning in _OPTIONS:
-            yield meaning, _with_unit(words.pop(0), words) if words else ""
+            yield meant, " ".join(name)
+        elif meant in CHANNEL_OPTIONS:
+            yield meant, _with_unit(words.pop(0), words) if words else ""
         else:
             raise BadOrder("word", word)
 
 
 def _with_unit(word: str, rest: list[str]) -> str:
-    if word.isdecimal() and rest and _meaning(rest[0]) in ("minutes", "hours", "days"):
+    if word.isdecimal() and rest and meaning(rest[0]) in ("minutes", "hours", "days"):
         # In "spoilers 12 minutes 15", the word belongs to the number after it.
         names_next = len(rest) > 1 and rest[1].isdecimal()
         return word if names_next else f"{word} {rest.pop(0)}"
@@ -102,9 +100,9 @@ def _sessions(text: str) -> tuple[str, ...]:
     words = [
         w
         for piece in pieces
-        for w in ([piece] if "," in text and _meaning(piece) else piece.split())
+        for w in ([piece] if "," in text and meaning(piece) else piece.split())
     ]
-    named = {*map(_meaning, words)} - {"filler"}
+    named = {*map(meaning, words)} - {"filler"}
     if not named or not named <= {*SESSIONS, "all"}:
         raise ValueError
     return tuple(session for session in SESSIONS if named & {session, "all"})
@@ -115,24 +113,18 @@ def _minutes(text: str) -> int:
 
 
 def _spoilers(text: str) -> int:
-    if _meaning(text) in ("on", "off"):
-        return SPOILERS_ON * _switch(text)
+    if meaning(text) in ("on", "off"):
+        return SPOILERS_ON * switch(text)
     return _amount(text, {"": 1, "hours": 1, "days": 24}, 0, MAX_SPOILER_HOURS)
 
 
 def _amount(text: str, units: dict[str, int], least: int, most: int) -> int:
     found = _AMOUNT.fullmatch(text)
-    if not found or (unit := found[2] and (_meaning(found[2]) or "?")) not in units:
+    if not found or (unit := found[2] and (meaning(found[2]) or "?")) not in units:
         raise ValueError
     if not least <= (amount := int(found[1]) * units[unit]) <= most:
         raise ValueError
     return amount
-
-
-def _switch(text: str) -> bool:
-    if _meaning(text) not in ("on", "off"):
-        raise ValueError
-    return _meaning(text) == "on"
 
 
 def _ping(text: str) -> str | None:
@@ -144,27 +136,11 @@ def _ping(text: str) -> str | None:
 def _language(text: str) -> str | None:
     if _is_off(text):
         return None
-    code = _meaning(text) or re.split("[-_]", text.lower())[0]
+    code = meaning(text) or re.split("[-_]", text.lower())[0]
     if code not in languages():
         raise ValueError
     return code
 
 
 def _is_off(word: str) -> bool:
-    return _meaning(word) == "off"
-
-
-def _meaning(word: str) -> str:
-    return _vocabulary().get(fold(word), "")
-
-
-@cache
-def _vocabulary() -> dict[str, str]:
-    """Every language's words are understood everywhere."""
-    return {
-        fold(word): key.removeprefix(_WORDS)
-        for language in languages()
-        for key, words in catalogue(language).items()
-        if key.startswith(_WORDS)
-        for word in words.split()
-    }
+    return meaning(word) == "off"

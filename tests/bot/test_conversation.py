@@ -3,7 +3,7 @@ import logging
 import re
 from dataclasses import replace
 
-from bot.alerts import Preferences
+from bot.channels import Channels
 from bot.chat import Command, Incoming
 from pitwall.cards.reply import ToolCall
 from pitwall.turns import HISTORY_TURNS
@@ -151,9 +151,9 @@ async def test_a_bug_gets_an_apology_whose_reference_is_logged(start_bot, caplog
     assert (await chat.ask("next", sorry.place)).lead == "re: next"
 
 
-async def test_a_bug_in_a_command_gets_an_apology(start_bot):
+async def test_a_bug_in_a_command_gets_an_apology(start_bot, monkeypatch):
     bot = await start_bot()
-    bot.service.alerts.command = None
+    monkeypatch.setattr(Channels, "command", None)
 
     reply = await bot.desk.command(Command("settings", bot.chat.place(), "ana"))
 
@@ -170,11 +170,9 @@ async def test_an_empty_question_gets_help(start_bot, scripted):
 
 async def test_the_engineer_gets_the_call_and_the_channels_preferences(start_bot, scripted):
     bot = await start_bot()
+    words = "language pt timezone America/Sao_Paulo"
+    await bot.desk.command(Command("settings", bot.chat.place(), "ana", True, words))
 
-    async def preferences(place):
-        return Preferences(language="pt", timezone="America/Sao_Paulo")
-
-    bot.service.alerts.preferences = preferences
     call = ToolCall("compare_lap_times", {"season": 2024, "drivers": ["max", "lando"]}, "pace")
     await bot.chat.ask("Pace", call=call, speaker_name="Ana", language="en-US")
 

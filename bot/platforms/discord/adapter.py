@@ -9,10 +9,11 @@ from typing import Any
 import discord
 
 from bot.chat import CannotPost, DeliveryError, Desk, Gone, Incoming, Outgoing, Place
+from bot.commands.registry import Schema
 from bot.languages import phrase
 from bot.platforms.discord import places
 from bot.platforms.discord.api import Rest
-from bot.platforms.discord.commands import Schema, definition, subcommands
+from bot.platforms.discord.commands import definition, subcommands
 from bot.platforms.discord.connection import Connection
 from bot.platforms.discord.interactions import Interactions
 from bot.platforms.discord.messages import Messages

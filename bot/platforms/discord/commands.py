@@ -1,4 +1,4 @@
-"""The `/f1` command, made from the tools' declarations."""
+"""The `/f1` command, as Discord wants it registered."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -6,14 +6,13 @@ from typing import Any
 import discord
 from discord import AppCommandOptionType as Kind
 
+from bot.commands import registry
+from bot.commands.registry import COMMAND, Schema
 from bot.platforms.discord import limits
 from bot.platforms.discord.markup import clip
 from pitwall.cards.wording import DEFAULT_LANGUAGE, catalogue, languages
 
-Schema = Mapping[str, Any]
-
-COMMAND = "f1"
-ASK = "ask"
+ASK = registry.ASK.name
 
 _KINDS = {
     "integer": Kind.integer,
@@ -27,27 +26,9 @@ _INSTALLED_IN_A_SERVER = [0]
 
 def subcommands(tools: Mapping[str, Schema]) -> dict[str, Schema]:
     """Return the JSON Schema of each subcommand's options: the tools' and the bot's own."""
-    channel = {
-        "sessions": {"type": "string"},
-        "minutes": {"type": "integer"},
-        "debrief": {"type": "boolean"},
-        "ping": {"type": "role"},
-        "no_ping": {"type": "boolean"},
-        "spoilers": {"type": "integer"},
-        "language": {"type": "string", "enum": languages()},
-        "timezone": {"type": "string"},
-    }
     return {
-        ASK: {"properties": {"question": {"type": "string"}}, "required": ["question"]},
-        **{
-            name: {"description": tool["description"], **tool["parameters"]}
-            for name, tool in tools.items()
-        },
-        "subscribe": {"properties": channel},
-        "unsubscribe": {},
-        "settings": {"properties": channel},
-        "help": {},
-        "forget": {},
+        name: {"description": one.description, "properties": one.options, "required": one.required}
+        for name, one in registry.registry(tools).items()
     }
 
 
@@ -72,26 +53,25 @@ def _subcommand(name: str, schema: Schema, length: int) -> dict[str, Any]:
     return {
         "name": name,
         "type": Kind.subcommand.value,
-        **_worded("description", keys, schema.get("description", name), length),
-        "options": sorted(_options(name, schema, length), key=lambda one: not one["required"]),
+        **_worded("description", keys, schema.get("description") or name, length),
+        "options": sorted(_options(schema, length), key=lambda one: not one["required"]),
     }
 
 
-def _options(command: str, schema: Schema, length: int) -> Iterator[dict[str, Any]]:
+def _options(schema: Schema, length: int) -> Iterator[dict[str, Any]]:
     for name, part in schema.get("properties", {}).items():
         kind = _KINDS.get(part.get("type"), Kind.string)
         option = {
             "name": name,
             "type": kind.value,
-            # The core fills in the season, or asks for it.
-            "required": name in schema.get("required", ()) and name != "season",
+            "required": name in schema.get("required", ()),
             **_worded(
                 "description", [f"discord.option.{name}"], part.get("description", name), length
             ),
         }
         if 0 < len(part.get("enum", ())) <= limits.CHOICES:
             option["choices"] = [*map(_choice, part["enum"])]
-        elif kind is Kind.string and command != ASK:
+        elif kind is Kind.string and not part.get("free_text"):
             option["autocomplete"] = True
         yield option
 

@@ -4,14 +4,14 @@ import asyncio
 import logging
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from typing import Any, cast, get_args
+from typing import Any, cast
 
 import discord
 
-from bot.chat import Command, CommandName, DeliveryError, Desk, Incoming, Outgoing, Place
+from bot.chat import Command, DeliveryError, Desk, Incoming, Outgoing, Place
+from bot.commands.registry import COMMAND, Ask, OwnCommand, Schema, ToolCommand, registry
 from bot.platforms.discord import limits, places
 from bot.platforms.discord.api import Token
-from bot.platforms.discord.commands import ASK, COMMAND, Schema, subcommands
 from bot.platforms.discord.connection import FAILURES
 from bot.platforms.discord.messages import plain_text
 from bot.platforms.discord.sender import Courier, ReplyTo
@@ -25,8 +25,7 @@ class Interactions:
     def __init__(self, desk: Desk, courier: Courier, tools: Mapping[str, Schema]) -> None:
         self._desk = desk
         self._courier = courier
-        self._tools = tools
-        self._schemas = subcommands(tools)
+        self._commands = registry(tools)
         self._deferring: dict[str, asyncio.Event] = {}
 
     async def handle(self, interaction: discord.Interaction) -> None:
@@ -38,15 +37,17 @@ class Interactions:
         if interaction.type is discord.InteractionType.autocomplete:
             focused = next(option["name"] for option in given if option.get("focused"))
             await self._complete(interaction, name, focused, values)
-        elif name == ASK:
-            await self._submit(interaction, plain_text(values["question"], interaction.guild))
-        elif name in self._tools:
-            label = " ".join([f"/{COMMAND}", name, *(f"{k}:{v}" for k, v in values.items())])
-            await self._submit(interaction, label, ToolCall(self._tools[name]["name"], values))
-        elif name in get_args(CommandName):
-            await self._command(interaction, name, values)
-        else:
-            await _whisper(interaction, "discord.unknown_command")
+            return
+        match self._commands.get(name):
+            case Ask(required=[question]):
+                await self._submit(interaction, plain_text(values[question], interaction.guild))
+            case ToolCommand(tool=tool):
+                label = " ".join([f"/{COMMAND}", name, *(f"{k}:{v}" for k, v in values.items())])
+                await self._submit(interaction, label, ToolCall(tool, values))
+            case OwnCommand() as own:
+                await self._command(interaction, own, values)
+            case _:
+                await _whisper(interaction, "discord.unknown_command")
 
     async def press(self, interaction: discord.Interaction, button: Button) -> None:
         await self._submit(interaction, button.label, button.call)
@@ -98,39 +99,40 @@ class Interactions:
         )
 
     async def _command(
-        self, interaction: discord.Interaction, name: CommandName, values: dict[str, Any]
+        self, interaction: discord.Interaction, own: OwnCommand, values: dict[str, Any]
     ) -> None:
-        place = _place(interaction)
-        if values.pop("no_ping", False):
-            values["ping"] = "none"
-        if values.get("ping") == place.workspace:
+        place, options = _place(interaction), _options(own, values)
+        roles = [name for name, option in own.options.items() if option["type"] == "role"]
+        # The role that shares the server's id is @everyone.
+        if place.workspace in map(options.get, roles):
             await _whisper(interaction, "discord.never_everyone")
             return
         if not await _defer(interaction, private=True):
             return
         command = Command(
-            name=name,
+            name=own.name,
             place=place,
             speaker=str(interaction.user.id),
             may_manage=places.is_dm(place) or interaction.permissions.manage_channels,
-            options={option: _as_word(value) for option, value in values.items()},
+            options=options,
             language=interaction.locale.value,
         )
         try:
             reply = await self._desk.command(command)
         except Exception:
-            log.exception("/%s %s failed", COMMAND, name)
+            log.exception("/%s %s failed", COMMAND, own.name)
             reply = Reply(wording(command.language)("discord.not_taken"))
         try:
             token = Token(interaction.application_id, interaction.token)
             await self._courier.tell(token, Outgoing(reply))
         except DeliveryError as error:
-            log.warning("Cannot answer /%s %s: %s", COMMAND, name, error)
+            log.warning("Cannot answer /%s %s: %s", COMMAND, own.name, error)
 
     async def _complete(
         self, interaction: discord.Interaction, name: str, option: str, values: dict[str, Any]
     ) -> None:
-        schema = self._schemas.get(name, {}).get("properties", {}).get(option, {})
+        command = self._commands.get(name)
+        schema = command.options.get(option, {}) if command else {}
         typed = str(values[option])[: limits.CHOICE]
         *chosen, typed = map(str.strip, typed.split(",") if "items" in schema else [typed])
         found: Sequence[str] = []
@@ -162,8 +164,16 @@ def _place(interaction: discord.Interaction) -> Place:
     )
 
 
-def _as_word(value: object) -> str:
-    return ("on" if value else "off") if isinstance(value, bool) else str(value)
+def _options(own: OwnCommand, values: Mapping[str, object]) -> dict[str, str]:
+    """Write Discord's typed values as `Command.options` has them."""
+    options: dict[str, str] = {}
+    cleared: dict[str, str] = {}
+    for name, value in values.items():
+        if other := own.options.get(name, {}).get("clears"):
+            cleared |= {other: "none"} if value else {}
+        else:
+            options[name] = ("on" if value else "off") if isinstance(value, bool) else str(value)
+    return options | cleared
 
 
 async def _defer(interaction: discord.Interaction, private: bool = False) -> bool:

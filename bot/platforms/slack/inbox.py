@@ -13,6 +13,7 @@ from dataclasses import replace
 from weakref import WeakValueDictionary
 
 from bot.chat import Command, Desk, Incoming, Outgoing, Place
+from bot.commands.registry import OWN_COMMANDS
 from bot.platforms.slack.access import may_manage
 from bot.platforms.slack.api import Api, Json
 from bot.platforms.slack.chores import Chores, patiently
@@ -161,7 +162,8 @@ class Inbox:
             self._chores.start("answer a command", self._tell(to, self._run(order, place, to.user)))
 
     async def _run(self, order: Order, place: Place, user: str) -> Reply:
-        allowed = order.name not in ("help", "forget") and await may_manage(self._api, place, user)
+        matters = OWN_COMMANDS[order.name].who == "manager"
+        allowed = matters and await may_manage(self._api, place, user)
         command = Command(order.name, place, user, allowed, order.words, order.options)
         return await self._desk.command(command)
 

@@ -2,9 +2,8 @@
 
 import re
 from dataclasses import dataclass, field
-from typing import cast, get_args
 
-from bot.chat import CommandName
+from bot.commands.registry import COMMAND, HELP, OWN_COMMANDS, OwnCommand
 from bot.languages import pattern
 from bot.platforms.chatter import is_chatter
 from bot.platforms.slack.markup import plain
@@ -17,7 +16,7 @@ _GROUP = re.compile(r"(?:\bping[\s:=]*)?<!subteam\^(\w+)(?:\|[^<>]*)?>", re.IGNO
 class Order:
     """A command as it was typed."""
 
-    name: CommandName
+    name: str
     words: str = ""
     options: dict[str, str] = field(default_factory=dict)
 
@@ -26,14 +25,21 @@ def read_order(text: str, bot_user: str, *, slash: bool) -> Order | None:
     """Return the command in text that is addressed to the bot, or None for a question."""
     group = _GROUP.search(text)
     # In a thread, where Slack runs no slash commands, people type "/f1" all the same.
-    typed = plain(_GROUP.sub("", text), bot_user).removeprefix("/f1").split()
-    first, rest = typed[0].lower().rstrip(".!?") if typed else "help", " ".join(typed[1:])
-    if first not in get_args(CommandName):
+    typed = plain(_GROUP.sub("", text), bot_user).removeprefix(f"/{COMMAND}").split()
+    first, *rest = typed or [HELP.name]
+    own, words = OWN_COMMANDS.get(first.lower().rstrip(".!?")), " ".join(rest)
+    if own is None or not _is_meant(own, words, slash):
         return None
-    allowed, said = pattern(f"after_{first}"), rest.rstrip(".!")
-    if allowed and said and not allowed.fullmatch(said) and not (slash and first == "help"):
-        return None
-    return Order(cast(CommandName, first), rest, {"ping": group[1]} if group else {})
+    return Order(own.name, words, {"ping": group[1]} if group else {})
+
+
+def _is_meant(own: OwnCommand, words: str, slash: bool) -> bool:
+    """Tell a command from a question that starts with the same word, and must erase nothing."""
+    allowed = pattern(f"after_{own.name}")
+    if allowed is None or (slash and not own.erases):
+        return True
+    said = words.rstrip(".!" if own.erases else ".!?")
+    return not said or bool(allowed.fullmatch(said))
 
 
 def mentions(text: str, user: str) -> bool:

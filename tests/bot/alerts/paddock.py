@@ -8,11 +8,14 @@ from sqlalchemy import func, select
 
 from bot.alerts import Alerts
 from bot.background import cancel, running
+from bot.channels import Channels
 from bot.chat import Command
+from bot.clerk import Clerk
 from bot.settings import BotSettings
 from bot.store import open_store, threads
 from bot.store.schema import outbox
 from bot.store.sql import thread_key
+from bot.threads import Threads
 from pitwall.archive.database import ARCHIVE_FILE
 from pitwall.archive.writer import store_calendar, store_sheets
 from pitwall.core import open_core
@@ -42,7 +45,8 @@ class Paddock:
         settings = settings.model_copy(update={"home": home or self.home})
         self.core = await enter(open_core(settings, self.clock))
         chat = chat or self.chat
-        self.alerts = Alerts(self.core, self.store, {chat.name: chat})
+        self.channels = Channels(self.core, self.store, {chat.name: chat})
+        self.alerts = Alerts(self.core, self.store, {chat.name: chat}, channels=self.channels)
         if run:
             self.replicas.append((self.alerts, await enter(running(self.alerts.run()))))
         return self.alerts
@@ -97,7 +101,8 @@ class Paddock:
     async def command(self, text, channel="paddock", may_manage=True, workspace="club", **more):
         name, _, words = text.partition(" ")
         place = self.chat.place(channel=channel, workspace=workspace)
-        reply = await self.alerts.command(Command(name, place, "ana", may_manage, words, **more))
+        clerk = Clerk(self.core, Threads(self.store), self.channels)
+        reply = await clerk.carry_out(Command(name, place, "ana", may_manage, words, **more))
         return reply.lead
 
     async def news(self):

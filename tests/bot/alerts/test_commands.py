@@ -5,8 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.alerts import Preferences
-from bot.channels import orders
+from bot.channels import Preferences, orders
 from bot.chat import CannotPost, Command, Place, TryLater
 from bot.commands.help import example, help_reply
 from bot.store.channels import MAX_MINUTES, MAX_SPOILER_HOURS, SESSIONS
@@ -130,17 +129,17 @@ async def test_a_channel_where_the_bot_cannot_post_is_not_subscribed(paddock, er
 
 async def test_a_channels_language_and_zone_reach_its_threads_at_once(paddock):
     thread = paddock.chat.place("t1")
-    assert await paddock.alerts.preferences(thread) is None
+    assert await paddock.channels.preferences(thread) is None
     assert (await paddock.command("settings language pt timezone tokyo")).startswith("Salvo")
-    assert await paddock.alerts.preferences(thread) == Preferences("pt", "Asia/Tokyo")
+    assert await paddock.channels.preferences(thread) == Preferences("pt", "Asia/Tokyo")
 
 
 async def test_the_welcome_comes_once_in_the_servers_language(paddock):
     for _ in range(2):
-        await paddock.alerts.joined(paddock.chat.place(), "pt-BR")
+        await paddock.channels.joined(paddock.chat.place(), "pt-BR")
     [hello] = await paddock.news()
     assert hello.outgoing.reply.language == "pt" and "/f1 help" in hello.lead
-    await paddock.alerts.joined(paddock.chat.place(), "pt-BR")
+    await paddock.channels.joined(paddock.chat.place(), "pt-BR")
     assert await paddock.news() == []
 
 

@@ -148,7 +148,7 @@ async def test_a_process_leaves_other_platforms_alerts_alone(paddock):
     elsewhere = RecordingPlatform("elsewhere")
     alerts = await paddock.start(chat=elsewhere)
     paddock.before("race", minutes=30)
-    await alerts.joined(elsewhere.place(), None)
+    await paddock.channels.joined(elsewhere.place(), None)
     await eventually(lambda: elsewhere.sent and alerts._reminders.alerts)
     await paddock.start()
     assert reached(await paddock.news()) == ["paddock"] and len(elsewhere.sent) == 1
@@ -163,15 +163,15 @@ async def test_removing_the_bot_erases_its_workspace_and_no_other(paddock):
     await paddock.news()
     tables = schema.channels, schema.outbox, schema.hidden_replies
     assert [await paddock.count(table) for table in tables] == [2, 2, 2]
-    await paddock.alerts.removed("chat", "club")
+    await paddock.channels.removed("chat", "club")
     assert [await paddock.count(table) for table in tables] == [1, 1, 1]
-    await paddock.alerts.channel_gone(paddock.chat.place(workspace="rivals"))
+    await paddock.channels.channel_gone(paddock.chat.place(workspace="rivals"))
     assert [await paddock.count(table) for table in tables] == [0, 0, 0]
 
 
 async def test_a_workspace_removed_during_a_send_gets_no_thread_back(paddock):
     await subscribe(paddock, "paddock")
-    paddock.chat.after_send = lambda sent: paddock.alerts.removed("chat", "club")
+    paddock.chat.after_send = lambda sent: paddock.channels.removed("chat", "club")
     paddock.after("race", hours=1)
     paddock.publish()
     await eventually(lambda: paddock.chat.sent)

@@ -10,7 +10,7 @@ RESULT = Reply("Somebody won.", rests_on=(SEASON, ROUND))
 
 
 async def is_hidden(paddock, reply=RESULT, **where):
-    return (await paddock.alerts.outgoing(paddock.chat.place(**where), reply)).spoiler is not None
+    return (await paddock.channels.outgoing(paddock.chat.place(**where), reply)).spoiler is not None
 
 
 async def test_the_window_runs_from_a_sessions_start_to_its_hours_after_the_end(paddock):
@@ -70,13 +70,13 @@ async def test_a_hidden_reply_outlives_a_restart_and_stays_in_its_workspace(padd
     paddock.publish()
     [correction] = await paddock.news()
     await paddock.stop()
-    alerts = await paddock.start()
+    await paddock.start()
 
     for sent, word in (debrief, "debrief"), (correction, "update"):
         key = sent.outgoing.spoiler
         assert sent.outgoing.heading == f"2099 Calmeran Grand Prix: {word}"
-        assert await alerts.reveal(sent.place, key) == sent.outgoing.reply
-        assert await alerts.reveal(paddock.chat.place(workspace="rivals"), key) is None
-    assert await alerts.reveal(sent.place, "no\0key") is None
+        assert await paddock.channels.reveal(sent.place, key) == sent.outgoing.reply
+        assert await paddock.channels.reveal(paddock.chat.place(workspace="rivals"), key) is None
+    assert await paddock.channels.reveal(sent.place, "no\0key") is None
     paddock.clock.advance(days=15)
-    assert await alerts.reveal(sent.place, key) is None
+    assert await paddock.channels.reveal(sent.place, key) is None
