@@ -17,9 +17,11 @@ MOVED: dict[str, str] = {
     "bot.alerts.spoilers": "bot.channels.spoilers",
     "bot.platforms.discord.courier": "bot.platforms.discord.sender",
     "bot.platforms.discord.pages": "bot.platforms.discord.render",
+    "bot.platforms.discord.places": "bot.platforms.discord.access bot.platforms.discord.address",
     "bot.platforms.discord.platform": "bot.platforms.discord.adapter",
     "bot.platforms.discord.rest": "bot.platforms.discord.api",
     "bot.platforms.slack.blocks": "bot.platforms.slack.render",
+    "bot.platforms.slack.intent": "bot.platforms.slack.messages bot.platforms.slack.commands",
     "bot.platforms.slack.pacing": "bot.platforms.slack.pacer",
     "bot.platforms.slack.transport": "bot.platforms.slack.connection",
 }

@@ -8,16 +8,16 @@ from typing import Any
 
 import discord
 
-from bot.chat import CannotPost, DeliveryError, Desk, Gone, Incoming, Outgoing, Place
+from bot.chat import DeliveryError, Desk, Incoming, Outgoing, Place
 from bot.commands.registry import Schema
-from bot.languages import phrase
-from bot.platforms.discord import places
+from bot.platforms.discord import access, address
+from bot.platforms.discord.address import ReplyTo
 from bot.platforms.discord.api import Rest
 from bot.platforms.discord.commands import definition, subcommands
 from bot.platforms.discord.connection import Connection
 from bot.platforms.discord.interactions import Interactions
 from bot.platforms.discord.messages import Messages
-from bot.platforms.discord.sender import Courier, ReplyTo
+from bot.platforms.discord.sender import Sender
 from bot.platforms.discord.settings import DiscordSettings
 from pitwall.cards.reply import Button
 
@@ -27,7 +27,7 @@ _JUST_JOINED = timedelta(minutes=10)
 
 
 class DiscordPlatform:
-    name = places.NAME
+    name = address.NAME
 
     def __init__(self, settings: DiscordSettings, tools: Mapping[str, Schema]) -> None:
         self._tools = tools
@@ -36,7 +36,7 @@ class DiscordPlatform:
         listeners = [getattr(self, name) for name in dir(type(self)) if name.startswith("on_")]
         self._connection = Connection(settings, listeners)
         self._rest = Rest(self._connection, settings.share)
-        self._courier = Courier(self._connection, self._rest)
+        self._sender = Sender(self._connection, self._rest)
 
     @property
     def ready(self) -> bool:
@@ -45,7 +45,7 @@ class DiscordPlatform:
     def attach(self, desk: Desk) -> discord.Client:
         """Hand events to a desk from now on, and return the client that they come from."""
         self._desk = desk
-        self._interactions = Interactions(desk, self._courier, self._tools)
+        self._interactions = Interactions(desk, self._sender, self._tools)
         self._messages = Messages(desk, self._connection, self._rest)
         self._receiving = True
         return self._connection.client
@@ -71,30 +71,13 @@ class DiscordPlatform:
 
     async def deliver(self, incoming: Incoming, outgoing: Outgoing) -> Place:
         await self._interactions.deferred(incoming.id)
-        return await self._courier.deliver(incoming, outgoing)
+        return await self._sender.deliver(incoming, outgoing)
 
     async def post(self, place: Place, outgoing: Outgoing) -> Place:
-        return await self._courier.post(place, outgoing)
+        return await self._sender.post(place, outgoing)
 
     async def check_channel(self, place: Place) -> None:
-        if places.is_dm(place):
-            return
-        client = self._connection.client
-        may = places.known_permissions(client, place)
-        if may is None:
-            # Typing needs the same permissions as a message, and leaves nothing behind.
-            try:
-                await self._rest.call(lambda http: http.send_typing(places.channel_id(place)))
-            except Gone as error:
-                raise CannotPost(*error.args) from None
-            return
-        if not place.thread and isinstance(
-            client.get_channel(int(place.channel)), discord.ForumChannel
-        ):
-            raise CannotPost(phrase("discord_forum"))
-        needed = "view_channel", "send_messages_in_threads" if place.thread else "send_messages"
-        if missing := [phrase(name) for name in needed if not getattr(may, name)]:
-            raise CannotPost(phrase("discord_permissions", permissions=missing))
+        await access.check_channel(self._connection.client, self._rest, place)
 
     async def on_login(self) -> None:
         # Overwriting a command that exists is not a creation, so no daily limit applies.

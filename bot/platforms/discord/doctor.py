@@ -6,8 +6,8 @@ from collections.abc import Iterator, Mapping
 import discord
 
 from bot.chat import Finding
+from bot.platforms.discord.access import NEEDED
 from bot.platforms.discord.connection import FAILURES, may_read_messages, new_client
-from bot.platforms.discord.places import NEEDED
 from bot.platforms.discord.settings import NEW_TOKEN, DiscordSettings
 from pitwall.settings import SettingsError
 

@@ -10,11 +10,12 @@ import discord
 
 from bot.chat import Command, DeliveryError, Desk, Incoming, Outgoing, Place
 from bot.commands.registry import COMMAND, Ask, OwnCommand, Schema, ToolCommand, registry
-from bot.platforms.discord import limits, places
+from bot.platforms.discord import access, address, limits
+from bot.platforms.discord.address import ReplyTo
 from bot.platforms.discord.api import Token
 from bot.platforms.discord.connection import FAILURES
 from bot.platforms.discord.messages import plain_text
-from bot.platforms.discord.sender import Courier, ReplyTo
+from bot.platforms.discord.sender import Sender
 from pitwall.cards.reply import Button, Reply, ToolCall
 from pitwall.cards.wording import wording
 
@@ -22,9 +23,9 @@ log = logging.getLogger(__name__)
 
 
 class Interactions:
-    def __init__(self, desk: Desk, courier: Courier, tools: Mapping[str, Schema]) -> None:
+    def __init__(self, desk: Desk, courier: Sender, tools: Mapping[str, Schema]) -> None:
         self._desk = desk
-        self._courier = courier
+        self._sender = courier
         self._commands = registry(tools)
         self._deferring: dict[str, asyncio.Event] = {}
 
@@ -83,8 +84,8 @@ class Interactions:
             token=interaction.token,
         )
         if interaction.message:
-            place = await places.conversation_of(interaction.message, place, self._desk)
-        may = places.worth_trying(interaction.app_permissions)
+            place = await address.conversation_of(interaction.message, place, self._desk)
+        may = access.worth_trying(interaction.app_permissions)
         return Incoming(
             id=str(interaction.id),
             place=place,
@@ -94,7 +95,7 @@ class Interactions:
             call=call,
             language=interaction.locale.value,
             opens_thread=not interaction.message
-            and places.can_start_thread(interaction.channel, may),
+            and access.can_start_thread(interaction.channel, may),
             reply_to=to.model_dump(),
         )
 
@@ -113,7 +114,7 @@ class Interactions:
             name=own.name,
             place=place,
             speaker=str(interaction.user.id),
-            may_manage=places.is_dm(place) or interaction.permissions.manage_channels,
+            may_manage=address.is_dm(place) or interaction.permissions.manage_channels,
             options=options,
             language=interaction.locale.value,
         )
@@ -124,7 +125,7 @@ class Interactions:
             reply = Reply(wording(command.language)("discord.not_taken"))
         try:
             token = Token(interaction.application_id, interaction.token)
-            await self._courier.tell(token, Outgoing(reply))
+            await self._sender.tell(token, Outgoing(reply))
         except DeliveryError as error:
             log.warning("Cannot answer /%s %s: %s", COMMAND, own.name, error)
 
@@ -159,7 +160,7 @@ class Interactions:
 
 
 def _place(interaction: discord.Interaction) -> Place:
-    return places.place_of(
+    return address.place_of(
         interaction.channel, interaction.channel_id or 0, interaction.guild_id, interaction.user.id
     )
 

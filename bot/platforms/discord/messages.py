@@ -11,11 +11,11 @@ import discord
 
 from bot.chat import DeliveryError, Desk, Incoming
 from bot.platforms.chatter import is_chatter
-from bot.platforms.discord import places
+from bot.platforms.discord import access, address
+from bot.platforms.discord.address import ReplyTo
 from bot.platforms.discord.api import Rest
 from bot.platforms.discord.connection import FAILURES, Connection
 from bot.platforms.discord.render import Page
-from bot.platforms.discord.sender import ReplyTo
 from pitwall.cards.wording import wording
 
 _MENTION = re.compile(r"<(@!?|@&|#)(\d{1,20})>")
@@ -63,22 +63,22 @@ class Messages:
             with suppress(*FAILURES, discord.InvalidData):
                 channel = await client.fetch_channel(channel.id)
         guild_id = guild.id if guild else getattr(message.channel, "guild_id", None)
-        place = places.place_of(channel, message.channel.id, guild_id, message.author.id)
+        place = address.place_of(channel, message.channel.id, guild_id, message.author.id)
         if answer:
-            place = await places.conversation_of(answer, place, self._desk)
+            place = await address.conversation_of(answer, place, self._desk)
         elif not called:
             # One mention in a thread that someone else made does not make it ours.
             made_by_us = isinstance(channel, discord.Thread) and channel.owner_id in ours
             if not (made_by_us and await self._desk.knows(place)):
                 return None
-        may = places.worth_trying(places.known_permissions(client, place))
+        may = access.worth_trying(access.known_permissions(client, place))
         return Incoming(
             id=str(message.id),
             place=place,
             speaker=str(message.author.id),
             text=text,
             speaker_name=message.author.display_name,
-            opens_thread=not answer and places.can_start_thread(channel, may),
+            opens_thread=not answer and access.can_start_thread(channel, may),
             reply_to=ReplyTo(channel=str(message.channel.id), message=str(message.id)).model_dump(),
         )
 

@@ -10,10 +10,10 @@ from dataclasses import replace
 from functools import partial
 
 import discord
-from pydantic import BaseModel, Field
 
 from bot.chat import CannotPost, DeliveryError, Gone, Incoming, Outgoing, Place, TryLater
-from bot.platforms.discord import limits, places
+from bot.platforms.discord import access, address, limits
+from bot.platforms.discord.address import ReplyTo
 from bot.platforms.discord.api import NoAccess, Refused, Rest, Token, TokenSpent
 from bot.platforms.discord.connection import Connection
 from bot.platforms.discord.render import Asked, Page, render, thread_name
@@ -25,19 +25,7 @@ Send = Callable[[Page, str], Awaitable[int]]
 """Sends a page under a nonce, and returns the message's id."""
 
 
-class ReplyTo(BaseModel):
-    """`Incoming.reply_to`: where a question was asked, as a message or as an interaction."""
-
-    channel: str
-    """The channel or thread that the asker is looking at."""
-    message: str | None = None
-    application: str = "0"
-    token: str | None = Field(default=None, repr=False)
-    received: float = Field(default_factory=time.time)
-    """By the system's clock, since Discord's deadlines ignore `PITWALL_NOW`."""
-
-
-class Courier:
+class Sender:
     def __init__(self, connection: Connection, rest: Rest) -> None:
         self._connection = connection
         self._rest = rest
@@ -54,7 +42,7 @@ class Courier:
                 with suppress(CannotPost, Gone):
                     await self._in_channel(thread, thread.thread, outgoing, incoming.id)
                     return thread
-        reply = None if places.is_dm(place) else to.message
+        reply = None if address.is_dm(place) else to.message
         await self._in_channel(place, to.channel, outgoing, incoming.id, reply=reply)
         return place
 
@@ -66,12 +54,12 @@ class Courier:
         cards = [(card.title, card.table, card.notes) for card in reply.cards]
         key = repr((place, reply.lead, cards))
         try:
-            first = await self._in_channel(place, str(places.channel_id(place)), outgoing, key)
+            first = await self._in_channel(place, str(address.channel_id(place)), outgoing, key)
         except NoAccess:
             await self._check_membership(place)
             raise
-        in_channel = not (place.thread or places.is_dm(place))
-        if outgoing.open_thread and in_channel and places.allows_threads(self._may(place)):
+        in_channel = not (place.thread or address.is_dm(place))
+        if outgoing.open_thread and in_channel and access.allows_threads(self._may(place)):
             return await self._open_thread(place, first, outgoing)
         return place
 
@@ -186,19 +174,23 @@ class Courier:
         return replace(place, thread=str(message))
 
     def _may(self, place: Place) -> discord.Permissions:
-        return places.worth_trying(places.known_permissions(self._connection.client, place))
+        return access.worth_trying(access.known_permissions(self._connection.client, place))
 
     async def _check_membership(self, place: Place) -> None:
         """Raise `Gone` if the bot was removed while it was down, of which Discord says nothing."""
-        if not places.is_dm(place) and not self._connection.client.get_guild(int(place.workspace)):
+        if not address.is_dm(place) and not self._connection.client.get_guild(int(place.workspace)):
             try:
                 await self._rest.call(lambda http: http.get_guild(place.workspace))
             except NoAccess:
                 raise Gone("the bot is no longer in that server") from None
 
 
+Courier = Sender
+"""Its released name."""
+
+
 def _link(place: Place, channel: str, outgoing: Outgoing) -> str:
     """Point to the thread from an answer that belongs to it but stands outside."""
     if place.thread in ("", channel):
         return ""
-    return places.thread_link(place.thread, wording(outgoing.reply.language))
+    return address.thread_link(place.thread, wording(outgoing.reply.language))

@@ -8,14 +8,15 @@ from aiohttp import web
 
 from bot.chat import CannotPost, Desk, Gone, Incoming, Outgoing, Place, TryLater
 from bot.platforms.slack import access
+from bot.platforms.slack.address import PLATFORM, Address
 from bot.platforms.slack.api import Api
 from bot.platforms.slack.chores import Chores
 from bot.platforms.slack.connection import SignedHttp, SocketMode, Transport
-from bot.platforms.slack.inbox import PLATFORM, Inbox
+from bot.platforms.slack.inbox import Inbox
 from bot.platforms.slack.listeners import bolt_app
 from bot.platforms.slack.markup import shorten
 from bot.platforms.slack.progress import Progress
-from bot.platforms.slack.sender import Address, Sender
+from bot.platforms.slack.sender import Sender
 from bot.platforms.slack.settings import Credentials
 from pitwall.cards.wording import wording
 from pitwall.settings import SettingsError

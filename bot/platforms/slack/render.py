@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from bot.chat import Outgoing
+from bot.platforms.slack import limits
 from bot.platforms.slack.markup import escape, fenced, group_mention, literal, mrkdwn, shorten
 from pitwall.cards.reply import Button, Card, Moment, Table
 from pitwall.cards.text import table_lines
@@ -15,13 +16,7 @@ from pitwall.cards.wording import wording
 CALL_ACTION = "call"
 REVEAL_ACTION = "reveal"
 
-_BLOCKS = 50
-_MESSAGE_LENGTH = 12_000  # Undocumented: Slack is reported to refuse about 13,200.
-_TEXT_LENGTH = 4000
-_SECTION_LENGTH = 3000
 _LINE_LENGTH = 500  # Escaping makes text up to five times as long, and it must fit a section.
-_TABLE_ROWS, _TABLE_COLUMNS, _TABLE_LENGTH = 100, 20, 10_000
-_BUTTONS, _LABEL_LENGTH, _VALUE_LENGTH = 25, 75, 2000
 _FIXED_WIDTH = 60
 
 Block = dict[str, Any]
@@ -49,7 +44,7 @@ class Message:
     def plain(self) -> list[str]:
         """The same as mrkdwn, for when Slack refuses the blocks. Each fits one message."""
         lines = (line for part in self.parts for line in part.plain)
-        return _pack(lines, _TEXT_LENGTH) or [self.text]
+        return _pack(lines, limits.TEXT) or [self.text]
 
 
 def render(outgoing: Outgoing, asked: str = "") -> list[Message]:
@@ -72,14 +67,14 @@ def render(outgoing: Outgoing, asked: str = "") -> list[Message]:
 
 
 def _preview(text: str) -> str:
-    return _pack(map(escape, _lines(text)), _SECTION_LENGTH)[0] if text.strip() else "…"
+    return _pack(map(escape, _lines(text)), limits.SECTION)[0] if text.strip() else "…"
 
 
 def _fill_messages(parts: Iterable[_Part]) -> Iterator[list[_Part]]:
     group: list[_Part] = []
     length = 0
     for part in parts:
-        if group and (len(group) == _BLOCKS or length + part.length > _MESSAGE_LENGTH):
+        if group and (len(group) == limits.BLOCKS or length + part.length > limits.MESSAGE):
             yield group
             group, length = [], 0
         group.append(part)
@@ -105,24 +100,24 @@ def _cards(cards: Iterable[Card]) -> Iterator[_Part]:
 
 
 def _prose(text: str) -> Iterator[_Part]:
-    for chunk in _pack(_lines(text), _SECTION_LENGTH):
+    for chunk in _pack(_lines(text), limits.SECTION):
         yield _Part(_rich_text("section", chunk), len(literal(chunk)), map(mrkdwn, _lines(chunk)))
 
 
 def _small_print(notes: Iterable[str]) -> Iterator[_Part]:
     lines = (mrkdwn(line) for note in notes if note for line in _lines(note))
-    for chunk in _pack(lines, _SECTION_LENGTH):
+    for chunk in _pack(lines, limits.SECTION):
         yield _Part({"type": "context", "elements": [_mrkdwn_text(chunk)]}, len(chunk), [chunk])
 
 
 def _grid(table: Table) -> _Part | None:
-    if len(table.rows) >= _TABLE_ROWS or len(table.columns) > _TABLE_COLUMNS:
+    if len(table.rows) >= limits.TABLE_ROWS or len(table.columns) > limits.TABLE_COLUMNS:
         return None
     # Slack refuses the whole message for one empty cell.
     titles = [column.title or " " for column in table.columns]
     cells = [[literal(str(cell)) or " " for cell in row] for row in table.rows]
     length = sum(len(text) for row in [[*map(literal, titles)], *cells] for text in row)
-    if length > _TABLE_LENGTH:
+    if length > limits.TABLE:
         return None
     header = [_rich_text("section", title, bold=True) for title in titles]
     rows = [[{"type": "raw_text", "text": text} for text in row] for row in cells]
@@ -146,13 +141,13 @@ def _timetable(table: Table) -> Iterator[_Part]:
         )
         for row in table.rows
     )
-    return map(_section, _pack(lines, _SECTION_LENGTH))
+    return map(_section, _pack(lines, limits.SECTION))
 
 
 def _aligned(table: Table) -> Iterator[str]:
     """Return the table for a fixed-width font, split between rows, each piece with the header."""
     header, *rows = (shorten(line, _LINE_LENGTH // 2) for line in table_lines(table, _FIXED_WIDTH))
-    room = _SECTION_LENGTH - len(fenced(header)) - 1
+    room = limits.SECTION - len(fenced(header)) - 1
     for chunk in _pack(rows, room):
         yield f"{header}\n{chunk}"
 
@@ -160,19 +155,19 @@ def _aligned(table: Table) -> Iterator[str]:
 def _choices(buttons: Sequence[Button]) -> Iterator[_Part]:
     elements = [
         _button(button.label, f"{CALL_ACTION}:{number}", value)
-        for number, button in enumerate(buttons[:_BUTTONS])
-        if len(value := button.call.encode()) <= _VALUE_LENGTH
+        for number, button in enumerate(buttons[: limits.BUTTONS])
+        if len(value := button.call.encode()) <= limits.VALUE
     ]
     if elements:
         yield _actions(elements)
 
 
 def _actions(buttons: list[Block], plain: Iterable[str] = ()) -> _Part:
-    return _Part({"type": "actions", "elements": buttons}, _LABEL_LENGTH * len(buttons), plain)
+    return _Part({"type": "actions", "elements": buttons}, limits.LABEL * len(buttons), plain)
 
 
 def _button(label: str, action: str, value: str) -> Block:
-    text = {"type": "plain_text", "text": shorten(literal(label), _LABEL_LENGTH) or "…"}
+    text = {"type": "plain_text", "text": shorten(literal(label), limits.LABEL) or "…"}
     return {"type": "button", "text": text, "action_id": action, "value": value}
 
 
@@ -197,7 +192,7 @@ def _rich_text(kind: str, text: str, *, bold: bool = False) -> Block:
 def _lines(text: str) -> Iterator[str]:
     """Split text into lines, wrapping any that would not fit a section once it is escaped."""
     for line in text.strip().split("\n"):
-        if len(mrkdwn(line)) <= _SECTION_LENGTH:
+        if len(mrkdwn(line)) <= limits.SECTION:
             yield line
         else:
             yield from textwrap.wrap(line, _LINE_LENGTH, break_on_hyphens=False)

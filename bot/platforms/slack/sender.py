@@ -3,10 +3,12 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 
 from bot.chat import CannotPost, Gone, Outgoing
+from bot.platforms.slack import limits
+from bot.platforms.slack.address import Address
 from bot.platforms.slack.api import Api, ContentRefused, Json, RateLimited
 from bot.platforms.slack.chores import Chores, patiently
 from bot.platforms.slack.markup import literal, shorten
@@ -19,22 +21,9 @@ logger = logging.getLogger(__name__)
 
 _NO_LINKS = {"parse": "none", "unfurl_links": False, "unfurl_media": False}
 _UPLOADS_AT_ONCE = 8
-_TITLE_LENGTH, _ALT_LENGTH = 200, 1000
 
 Way = Callable[[Json], Awaitable[str]]
 """Sends one message, and returns its `ts` if it has one."""
-
-
-@dataclass(frozen=True)
-class Address:
-    channel: str
-    thread: str = ""
-    user: str = ""
-    response_url: str = ""
-
-    @property
-    def is_dm(self) -> bool:
-        return self.channel.startswith("D")
 
 
 class Sender:
@@ -96,8 +85,8 @@ class Sender:
 
     async def _share(self, to: Address, title: str, chart: Chart) -> None:
         title, alt = (
-            shorten(literal(title), _TITLE_LENGTH),
-            shorten(literal(chart.alt), _ALT_LENGTH),
+            shorten(literal(title), limits.FILE_TITLE),
+            shorten(literal(chart.alt), limits.ALT_TEXT),
         )
         async with self._uploads:
             png = await asyncio.to_thread(chart.path.read_bytes)

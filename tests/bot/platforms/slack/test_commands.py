@@ -3,7 +3,8 @@ import math
 import pytest
 
 from bot.chat import CannotPost, Place
-from bot.platforms.slack.intent import Order, is_follow_up, read_order
+from bot.platforms.slack.commands import Order, read_order
+from bot.platforms.slack.messages import is_follow_up
 from tests.support.slack import ADMIN, BOT, CHANNEL, CREATOR, DM, FAN, TEAM
 
 

@@ -1,14 +1,12 @@
-"""Whether a message is meant for the bot, and whether it is a command."""
+"""The `/f1` command, as it is typed in Slack."""
 
 import re
 from dataclasses import dataclass, field
 
 from bot.commands.registry import COMMAND, HELP, OWN_COMMANDS, OwnCommand
 from bot.languages import pattern
-from bot.platforms.chatter import is_chatter
 from bot.platforms.slack.markup import plain
 
-_ANY_MENTION = re.compile(r"<(?:@|!(?:subteam|here|channel|everyone))")
 _GROUP = re.compile(r"(?:\bping[\s:=]*)?<!subteam\^(\w+)(?:\|[^<>]*)?>", re.IGNORECASE)
 
 
@@ -40,12 +38,3 @@ def _is_meant(own: OwnCommand, words: str, slash: bool) -> bool:
         return True
     said = words.rstrip(".!" if own.erases else ".!?")
     return not said or bool(allowed.fullmatch(said))
-
-
-def mentions(text: str, user: str) -> bool:
-    return f"<@{user}>" in text or f"<@{user}|" in text
-
-
-def is_follow_up(text: str, bot_user: str) -> bool:
-    """Judge a message that does not mention the bot, in one of the bot's threads."""
-    return not (_ANY_MENTION.search(text) or is_chatter(plain(text, bot_user)))

@@ -1,0 +1,92 @@
+"""Slash commands and button presses."""
+
+import hashlib
+import uuid
+from dataclasses import replace
+
+from bot.chat import Desk, Incoming, Place
+from bot.platforms.slack.address import PLATFORM, Address, conversation_of
+from bot.platforms.slack.api import Json
+from bot.platforms.slack.commands import read_order
+from bot.platforms.slack.markup import escape, plain, shorten
+from bot.platforms.slack.private import PrivateReplies
+from bot.platforms.slack.render import CALL_ACTION, REVEAL_ACTION
+from pitwall.cards.reply import ToolCall
+
+
+class Interactions:
+    def __init__(self, desk: Desk, bot_user: str, private: PrivateReplies) -> None:
+        self._desk = desk
+        self._bot = bot_user
+        self._private = private
+
+    async def slash(self, team: str, body: Json) -> str:
+        """Return what to show the user at once, as there is no message to react to."""
+        text, url = body.get("text") or "", body.get("response_url", "")
+        to = Address(body.get("channel_id", ""), "", body.get("user_id", ""), url)
+        place = Place(PLATFORM, team, to.channel)
+        key = _interaction_id(to, text, body.get("trigger_id"))
+        if order := read_order(text, self._bot, slash=True):
+            self._private.obey(key, order, place, to)
+            return ""
+        # "/f1 ask" is how it is written in Discord.
+        question = plain(text, self._bot).removeprefix("ask ")
+        await self._desk.submit(
+            Incoming(
+                key,
+                place,
+                to.user,
+                question,
+                speaker_name=body.get("user_name", ""),
+                opens_thread=not to.is_dm,
+                reply_to={"response_url": url, "quote": True},
+            )
+        )
+        return f":eyes: {escape(shorten(question, 200))}"
+
+    async def click(self, team: str, body: Json) -> None:
+        action = (body.get("actions") or [{}])[0]
+        container, message = body.get("container") or {}, body.get("message") or {}
+        user = body.get("user") or {}
+        to = Address(
+            (body.get("channel") or {}).get("id") or container.get("channel_id", ""),
+            message.get("thread_ts") or container.get("thread_ts", ""),
+            user.get("id", ""),
+            body.get("response_url", ""),
+        )
+        ts = message.get("ts") or container.get("message_ts", "")
+        kind, value = action.get("action_id", "").partition(":")[0], action.get("value", "")
+        key = _interaction_id(to, value, body.get("trigger_id"), action.get("action_ts"))
+        if kind == REVEAL_ACTION:
+            # A thread's first message carries its own ts as the thread's, and is read outside it.
+            here = replace(to, thread="") if to.thread == ts else to
+            self._private.reveal(
+                key, value, Place(PLATFORM, team, to.channel, to.thread or ts), here
+            )
+        elif kind == CALL_ACTION and value:
+            private = bool(container.get("is_ephemeral"))
+            place = await conversation_of(
+                Place(PLATFORM, team, to.channel, to.thread or ("" if private else ts)), self._desk
+            )
+            await self._desk.submit(
+                Incoming(
+                    key,
+                    place,
+                    to.user,
+                    plain((action.get("text") or {}).get("text", ""), self._bot),
+                    speaker_name=user.get("username") or user.get("name", ""),
+                    call=ToolCall.decode(value),
+                    opens_thread=not place.thread and not to.is_dm,
+                    reply_to={
+                        "thread": to.thread or place.thread,
+                        "response_url": to.response_url,
+                        "private": private and not to.is_dm,
+                        "quote": not to.is_dm,
+                    },
+                )
+            )
+
+
+def _interaction_id(to: Address, content: str, *stamps: str | None) -> str:
+    unique = stamps if any(stamps) else (uuid.uuid4().hex,)
+    return hashlib.sha256(repr((to, content, unique)).encode()).hexdigest()[:32]

@@ -1,0 +1,65 @@
+"""Which messages are for the bot, and what they ask."""
+
+import asyncio
+import re
+import time
+from collections import deque
+from dataclasses import replace
+from weakref import WeakValueDictionary
+
+from bot.chat import Desk, Incoming, Place
+from bot.platforms.chatter import is_chatter
+from bot.platforms.slack.address import Address, conversation_of
+from bot.platforms.slack.api import Json
+from bot.platforms.slack.commands import read_order
+from bot.platforms.slack.markup import plain
+from bot.platforms.slack.private import PrivateReplies
+
+_SPOKEN = (None, "thread_broadcast", "file_share")
+_ANY_MENTION = re.compile(r"<(?:@|!(?:subteam|here|channel|everyone))")
+
+
+class Messages:
+    def __init__(self, desk: Desk, bot_user: str, private: PrivateReplies) -> None:
+        self._desk = desk
+        self._bot = bot_user
+        self._private = private
+        self._threads: WeakValueDictionary[Place, asyncio.Lock] = WeakValueDictionary()
+        self._stored: deque[str] = deque(maxlen=100)
+        """Spares the store a mention's second event."""
+
+    async def handle(self, channel: Place, event: Json) -> None:
+        text, ts, user = event.get("text") or "", event.get("ts", ""), event.get("user", "")
+        by_person = user not in ("", self._bot, "USLACKBOT") and not event.get("bot_id")
+        if not (by_person and ts) or event.get("subtype") not in _SPOKEN or event.get("edited"):
+            return
+        to = Address(channel.channel, event.get("thread_ts") or "", user)
+        is_mention = event["type"] == "app_mention"
+        addressed = to.is_dm or is_mention or mentions(text, self._bot)
+        key = f"{channel.workspace}:{to.channel}:{ts}"
+        if addressed and (order := read_order(text, self._bot, slash=False)):
+            # A mention comes as two events, which two replicas could both obey.
+            if is_mention or to.is_dm:
+                self._private.obey(key, order, channel, to)
+            return
+        if not addressed and not (to.thread and is_follow_up(text, self._bot)):
+            return
+        thread = to.thread if to.is_dm else to.thread or ts
+        place = replace(channel, thread=thread)
+        # Events are handled side by side: a follow-up must not overtake what it follows.
+        async with self._threads.setdefault(place, asyncio.Lock()):
+            if key not in self._stored and (addressed or await self._desk.knows(place)):
+                question = plain(text, self._bot).removeprefix("/f1 ")
+                reply_to = {"thread": thread, "ts": ts, "heard": time.time()}
+                place = await conversation_of(place, self._desk)
+                await self._desk.submit(Incoming(key, place, user, question, reply_to=reply_to))
+                self._stored.append(key)
+
+
+def mentions(text: str, user: str) -> bool:
+    return f"<@{user}>" in text or f"<@{user}|" in text
+
+
+def is_follow_up(text: str, bot_user: str) -> bool:
+    """Judge a message that does not mention the bot, in one of the bot's threads."""
+    return not (_ANY_MENTION.search(text) or is_chatter(plain(text, bot_user)))
