@@ -8,7 +8,7 @@ from aiohttp import web
 
 from bot.chat import CannotPost, Desk, Gone, Incoming, Outgoing, Place, TryLater
 from bot.platforms.slack import access
-from bot.platforms.slack.address import PLATFORM, Address
+from bot.platforms.slack.address import PLATFORM, Address, ReplyTo
 from bot.platforms.slack.api import Api
 from bot.platforms.slack.chores import Chores
 from bot.platforms.slack.connection import SignedHttp, SocketMode, Transport
@@ -75,14 +75,15 @@ class SlackPlatform:
         self._progress.show(incoming)
 
     async def deliver(self, incoming: Incoming, outgoing: Outgoing) -> Place:
-        place, how = incoming.place, incoming.reply_to
-        thread, url = how.get("thread", place.thread), how.get("response_url", "")
-        to = Address(place.channel, thread, incoming.speaker, url)
-        if how.get("private"):
+        place, how = incoming.place, ReplyTo.model_validate(incoming.reply_to)
+        thread = place.thread if how.thread is None else how.thread
+        to = Address(place.channel, thread, incoming.speaker, how.response_url)
+        if how.private:
             await self._sender.privately(to, outgoing)
             return place
+        asked = _asked(incoming, outgoing) if how.quote else ""
         try:
-            ts = await self._sender.openly(to, outgoing, _asked(incoming, outgoing))
+            ts = await self._sender.openly(to, outgoing, asked)
         except (CannotPost, Gone):
             self._progress.clear(incoming)
             raise
@@ -116,8 +117,8 @@ class SlackPlatform:
 
 
 def _asked(incoming: Incoming, outgoing: Outgoing) -> str:
-    """Say who asked what, where the channel saw no question. A hidden answer's may spoil it."""
-    if not incoming.reply_to.get("quote") or outgoing.spoiler is not None:
+    """Say who asked what, unless the answer is hidden: its question may spoil it."""
+    if outgoing.spoiler is not None:
         return ""
     say = wording(outgoing.reply.language)
     question = shorten(" ".join(incoming.text.split()), _QUOTE_LENGTH)

@@ -5,7 +5,7 @@ import uuid
 from dataclasses import replace
 
 from bot.chat import Desk, Incoming, Place
-from bot.platforms.slack.address import PLATFORM, Address, conversation_of
+from bot.platforms.slack.address import PLATFORM, Address, ReplyTo, conversation_of
 from bot.platforms.slack.api import Json
 from bot.platforms.slack.commands import read_order
 from bot.platforms.slack.markup import escape, plain, shorten
@@ -39,7 +39,7 @@ class Interactions:
                 question,
                 speaker_name=body.get("user_name", ""),
                 opens_thread=not to.is_dm,
-                reply_to={"response_url": url, "quote": True},
+                reply_to=ReplyTo(response_url=url, quote=True).stored(),
             )
         )
         return f":eyes: {escape(shorten(question, 200))}"
@@ -77,12 +77,12 @@ class Interactions:
                     speaker_name=user.get("username") or user.get("name", ""),
                     call=ToolCall.decode(value),
                     opens_thread=not place.thread and not to.is_dm,
-                    reply_to={
-                        "thread": to.thread or place.thread,
-                        "response_url": to.response_url,
-                        "private": private and not to.is_dm,
-                        "quote": not to.is_dm,
-                    },
+                    reply_to=ReplyTo(
+                        thread=to.thread or place.thread,
+                        response_url=to.response_url,
+                        private=private and not to.is_dm,
+                        quote=not to.is_dm,
+                    ).stored(),
                 )
             )
 

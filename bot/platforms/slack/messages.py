@@ -9,7 +9,7 @@ from weakref import WeakValueDictionary
 
 from bot.chat import Desk, Incoming, Place
 from bot.platforms.chatter import is_chatter
-from bot.platforms.slack.address import Address, conversation_of
+from bot.platforms.slack.address import Address, ReplyTo, conversation_of
 from bot.platforms.slack.api import Json
 from bot.platforms.slack.commands import read_order
 from bot.platforms.slack.markup import plain
@@ -50,7 +50,7 @@ class Messages:
         async with self._threads.setdefault(place, asyncio.Lock()):
             if key not in self._stored and (addressed or await self._desk.knows(place)):
                 question = plain(text, self._bot).removeprefix("/f1 ")
-                reply_to = {"thread": thread, "ts": ts, "heard": time.time()}
+                reply_to = ReplyTo(thread=thread, ts=ts, heard=time.time()).stored()
                 place = await conversation_of(place, self._desk)
                 await self._desk.submit(Incoming(key, place, user, question, reply_to=reply_to))
                 self._stored.append(key)

@@ -6,6 +6,7 @@ import time
 from contextlib import suppress
 
 from bot.chat import CannotPost, DeliveryError, Gone, Incoming
+from bot.platforms.slack.address import ReplyTo
 from bot.platforms.slack.api import Api, RateLimited
 from bot.platforms.slack.chores import Chores, patiently
 
@@ -28,7 +29,7 @@ class Progress:
         self._paused_until = 0.0
 
     def show(self, incoming: Incoming) -> None:
-        message = incoming.place.channel, incoming.reply_to.get("ts", "")
+        message = incoming.place.channel, ReplyTo.model_validate(incoming.reply_to).ts
         if message[1] and message not in self._showing and self._has_room(len(self._showing)):
             self._showing[message] = self._chores.start("react", self._add(*message))
             # A question that another replica takes over must not keep its place here for ever.
@@ -37,17 +38,17 @@ class Progress:
             )
 
     def clear(self, incoming: Incoming) -> None:
-        message = incoming.place.channel, incoming.reply_to.get("ts", "")
+        to = ReplyTo.model_validate(incoming.reply_to)
+        message = incoming.place.channel, to.ts
         if message in self._showing:
             self._chores.start("clear a reaction", self._remove(*message))
-        elif message[1] and self._may_be_left_over(incoming) and self._has_room(self._guesses):
+        elif to.ts and self._may_be_left_over(to) and self._has_room(self._guesses):
             self._guesses += 1
             self._chores.start("clear a reaction", self._remove_left_over(*message))
 
-    def _may_be_left_over(self, incoming: Incoming) -> bool:
+    def _may_be_left_over(self, to: ReplyTo) -> bool:
         """A process that has died may have reacted: this one before a restart, or a replica."""
-        heard: float = incoming.reply_to.get("heard", 0)
-        return heard < max(self._started, time.time() - _TAKEOVER_SECONDS)
+        return to.heard < max(self._started, time.time() - _TAKEOVER_SECONDS)
 
     def _has_room(self, in_hand: int) -> bool:
         return in_hand < _MOST_SHOWING and time.monotonic() >= self._paused_until
