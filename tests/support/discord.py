@@ -111,6 +111,8 @@ class LoopbackDiscord:
         """The 429s that the limits caused, apart from injected ones."""
         self.repeats = 0
         """The messages that were dropped because their nonce had been used."""
+        self.may_resume = None
+        """An event after which a session is resumed. Without one, it is declared invalid."""
         self._ids = itertools.count(discord.utils.time_snowflake(datetime.now(UTC)))
         self._sequence = itertools.count(1)
         self._sockets, self._nonces, self._faults = {}, {}, []
@@ -295,6 +297,9 @@ class LoopbackDiscord:
                     await socket.send_json({"op": 11})
                 elif payload["op"] == 2:
                     await self._identify(socket, payload["d"])
+                elif payload["op"] == 6 and self.may_resume:
+                    await self.may_resume.wait()
+                    await self._dispatch(socket, "RESUMED", {})
                 elif payload["op"] == 6:
                     await socket.send_json({"op": 9, "d": False})
         except ConnectionError:

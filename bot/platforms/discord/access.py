@@ -26,7 +26,7 @@ async def check_channel(client: discord.Client, rest: Rest, place: Place) -> Non
     if may is None:
         # Typing needs the same permissions as a message, and leaves nothing behind.
         try:
-            await rest.call(lambda http: http.send_typing(channel_id(place)))
+            await rest.send_typing(channel_id(place))
         except Gone as error:
             raise CannotPost(*error.args) from None
         return

@@ -81,6 +81,7 @@ class DiscordPlatform:
 
     async def on_login(self) -> None:
         # Overwriting a command that exists is not a creation, so no daily limit applies.
+        # `CommandTree` takes options only from a function's signature, and ours are schemas.
         command: Any = definition(subcommands(self._tools))
         application = self._connection.client.application_id or 0
         try:

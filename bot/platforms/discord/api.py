@@ -6,10 +6,10 @@ import logging
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import discord
-from discord.http import MultipartParameters, handle_message_parameters
+from discord.http import handle_message_parameters
 from discord.webhook.async_ import async_context
 
 from bot.chat import CannotPost, DeliveryError, Gone, TryLater
@@ -67,12 +67,20 @@ class Rest:
 
     async def send(self, channel: int, page: Page, nonce: str, reply: str | None = None) -> int:
         """Post a message. Discord drops a second one with the same nonce for a few minutes."""
-        options: dict[str, Any] = {"nonce": nonce}
+        parts = await _parts(page)
         if reply:
-            options["message_reference"] = {"message_id": reply, "fail_if_not_exists": False}
-        params = await _parameters(page, **options)
-        sent = await self.call(lambda http: http.send_message(channel, params=params))
-        return int(sent["id"])
+            # Discord documents an id as a string, and discord.py sends what it is given.
+            parts["reference"] = discord.MessageReference(
+                message_id=cast(int, reply), channel_id=channel, fail_if_not_exists=False
+            )
+        sent = await self._paced(
+            lambda client: client.get_partial_messageable(channel).send(nonce=nonce, **parts)
+        )
+        return sent.id
+
+    # These three use discord.py's own webhook adapter. Its public calls for a response belong to
+    # an `Interaction`, which only the process that heard it has, and a `Webhook` made from the
+    # token can neither name the original response nor send in private.
 
     async def edit_response(self, token: Token, page: Page) -> int:
         edit = async_context.get().edit_original_interaction_response
@@ -87,6 +95,7 @@ class Rest:
 
     async def open_thread(self, channel: int, message: int, name: str) -> None:
         """Start a message's thread, which shares its id, unless it has one."""
+        # `PartialMessage.create_thread` needs a cached server, and another shard's is not.
         try:
             await self.call(
                 lambda http: http.start_thread_with_message(
@@ -97,6 +106,13 @@ class Rest:
             if getattr(error.__context__, "code", None) != _THREAD_EXISTS:
                 raise
 
+    async def check_server(self, server: int) -> None:
+        """Raise unless the bot is in this server."""
+        await self._paced(lambda client: client.fetch_guild(server, with_counts=False))
+
+    async def send_typing(self, channel: int) -> None:
+        await self._paced(lambda client: client.get_partial_messageable(channel).typing())
+
     async def show_typing(self, channel: int) -> None:
         """Show the typing dots, unless that would take a turn from a message."""
         if channel in self._typing or self._pacer.is_busy:
@@ -104,7 +120,7 @@ class Rest:
 
         async def type_once() -> None:
             try:
-                await self.call(lambda http: http.send_typing(channel))
+                await self.send_typing(channel)
             except DeliveryError as error:
                 log.debug("No typing indicator: %s", error)
             finally:
@@ -114,14 +130,18 @@ class Rest:
         await asyncio.wait([self._typing[channel]], timeout=0.5)
 
     async def call(self, request: Callable[[discord.http.HTTPClient], Awaitable[T]]) -> T:
+        """Use discord.py's internal HTTP client, for what it has no public call that serves."""
+        return await self._paced(lambda client: request(client.http))
+
+    async def _paced(self, request: Callable[[discord.Client], Awaitable[T]]) -> T:
         async with self._pacer.turn():
             # Cancelling discord.py while it waits out the global limit would block it for good.
-            return await asyncio.shield(self._attempt(lambda client: request(client.http)))
+            return await asyncio.shield(self._attempt(request))
 
     async def _respond(
         self, method: Callable[..., Awaitable[Any]], token: Token, page: Page, **options: Any
     ) -> int:
-        params = await _parameters(page, **options)
+        params = handle_message_parameters(**await _parts(page), **options)
         body = {"payload": params.payload, "multipart": params.multipart, "files": params.files}
         return int((await self._with_token(partial(method, **body), token))["id"])
 
@@ -171,19 +191,19 @@ def _translate(error: Exception) -> DeliveryError:
     return Refused(phrase("discord_refused", status=status))
 
 
-async def _parameters(page: Page, **options: Any) -> MultipartParameters:
+async def _parts(page: Page) -> dict[str, Any]:
+    """Return a page as discord.py's arguments."""
     files = await asyncio.to_thread(_read_charts, page.charts) if page.charts else []
     mentions = discord.AllowedMentions.none()
     if page.ping:
         mentions.roles = [discord.Object(page.ping)]
-    return handle_message_parameters(
-        page.content,
-        embeds=page.embeds,
-        attachments=files,
-        view=button_view(page.buttons),
-        allowed_mentions=mentions,
-        **options,
-    )
+    return {
+        "content": page.content,
+        "embeds": page.embeds,
+        "files": files,
+        "view": button_view(page.buttons),
+        "allowed_mentions": mentions,
+    }
 
 
 def _read_charts(charts: Mapping[str, Chart]) -> list[discord.File]:

@@ -26,6 +26,7 @@ class ToolButton(discord.ui.DynamicItem[discord.ui.Button[Any]], template=f"{_PR
         return cls(Button(getattr(item, "label", None) or "", ToolCall.decode(match[1])))
 
     async def callback(self, interaction: discord.Interaction) -> None:
+        # `dispatch` is undocumented, but discord.py builds this item and gives it only the client.
         interaction.client.dispatch("tool_button", interaction, self.button)
 
 

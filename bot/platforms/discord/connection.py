@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import Callable, Coroutine, Iterable
 from typing import Any
 
 import aiohttp
@@ -26,10 +26,11 @@ _FATAL_CLOSES = {
     4011: "The bot has too many servers for its shards: raise PITWALL_DISCORD_SHARD_COUNT",
 }
 
-Listener = Callable[..., Awaitable[None]]
+Listener = Callable[..., Coroutine[Any, Any, None]]
 
 
 def new_client(settings: DiscordSettings, intents: discord.Intents) -> discord.Client:
+    # No option silences the warnings about voice libraries, which the bot has no use for.
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
     options: dict[str, Any] = {
         "intents": intents,
@@ -68,7 +69,7 @@ class Connection:
             return False
         if isinstance(client, discord.AutoShardedClient):
             return not any(shard.is_closed() for shard in client.shards.values())
-        return client.ws is not None and client.ws.open
+        return self._connected
 
     async def start(self) -> None:
         # At the debug level discord.py logs whole events, and URLs that hold tokens.
@@ -91,7 +92,8 @@ class Connection:
         await self._close_client()
 
     async def _stay_connected(self) -> None:
-        # Discord resets the token of a bot that identifies 1,000 times in a day.
+        # Discord resets the token of a bot that identifies 1,000 times in a day. discord.py
+        # does not document its back-off, and offers no other.
         backoff = ExponentialBackoff()
         while True:
             try:
@@ -138,7 +140,19 @@ class Connection:
             granted = may_read_messages(client.application)
             intents.message_content = granted and not self._content_refused
             client.add_dynamic_items(ToolButton)
+            # Undocumented, as no event of its own follows a login that never reaches the gateway.
             client.dispatch("login")
 
-        for listener in (setup_hook, *self._listeners):
-            setattr(client, listener.__name__, listener)
+        # `is_ready` stays true while the client reconnects.
+        async def on_connect() -> None:
+            self._connected = True
+
+        async def on_resumed() -> None:
+            self._connected = True
+
+        async def on_disconnect() -> None:
+            self._connected = False
+
+        self._connected = False
+        for listener in (setup_hook, on_connect, on_resumed, on_disconnect, *self._listeners):
+            client.event(listener)

@@ -180,7 +180,7 @@ class Sender:
         """Raise `Gone` if the bot was removed while it was down, of which Discord says nothing."""
         if not address.is_dm(place) and not self._connection.client.get_guild(int(place.workspace)):
             try:
-                await self._rest.call(lambda http: http.get_guild(place.workspace))
+                await self._rest.check_server(int(place.workspace))
             except NoAccess:
                 raise Gone("the bot is no longer in that server") from None
 

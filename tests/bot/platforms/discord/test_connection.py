@@ -1,5 +1,6 @@
 """Logging in, intents, shards, the server's comings and goings, and the doctor."""
 
+import asyncio
 import subprocess
 import sys
 
@@ -92,6 +93,15 @@ async def test_too_many_servers_for_one_shard_stops_with_the_remedy(server, desk
     await server.disconnect(4011)
     await server.until(lambda: "PITWALL_DISCORD_SHARD_COUNT" in caplog.text)
     assert not desk.platform.ready and len(server.identifies) == 1
+
+
+async def test_it_is_not_ready_while_it_reconnects(server, desk):
+    server.may_resume = asyncio.Event()
+    await server.disconnect(4000)
+    await server.until(lambda: not desk.platform.ready)
+    server.may_resume.set()
+    await server.until(lambda: desk.platform.ready)
+    assert len(server.identifies) == 1
 
 
 async def test_outage_is_not_a_removal(server, desk, channel):
