@@ -5,8 +5,8 @@ from functools import partial
 
 from bot.channels import Channels
 from bot.chat import Command
-from bot.commands.help import help_reply
-from bot.commands.registry import OWN_COMMANDS
+from bot.commands.help import help_reply, help_with
+from bot.commands.registry import OWN_COMMANDS, ToolCommand, registry
 from bot.store import threads
 from bot.threads import Threads
 from pitwall.cards.reply import Reply
@@ -42,8 +42,10 @@ class Clerk:
         return await own.duty(self)(command)
 
     async def help(self, command: Command) -> Reply:
-        say = await self._wording(command)
-        return help_reply(self._toolbox.commands(), command.place.platform, say)
+        say, tools = await self._wording(command), self._toolbox.commands()
+        if isinstance(about := registry(tools).get(command.words.lower()), ToolCommand):
+            return help_with(about, say)
+        return help_reply(tools, command.place.platform, say)
 
     async def forget(self, command: Command) -> Reply:
         say = await self._wording(command)

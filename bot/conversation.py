@@ -14,7 +14,10 @@ from bot.apology import apologise
 from bot.channels import Channels
 from bot.chat import Command
 from bot.clerk import Clerk
-from bot.commands.registry import HELP
+from bot.commands.help import usage
+from bot.commands.registry import HELP, registry
+from bot.commands.typed import BadOption, read_typed
+from bot.languages import retell
 from bot.metrics import Metrics
 from bot.settings import BotSettings
 from bot.store import Store, StoreUnavailable, model_quota, queue, threads
@@ -22,7 +25,7 @@ from bot.store.model_quota import Reservation
 from bot.store.queue import SUSPECT_CRASHES, Claim
 from bot.store.sql import thread_key
 from bot.threads import Threads
-from pitwall.cards.reply import Reply
+from pitwall.cards.reply import Reply, ToolCall
 from pitwall.cards.wording import wording
 from pitwall.core import Core
 from pitwall.turns import Answer, Question, Turn
@@ -58,6 +61,7 @@ class Conversation:
         """`alerts` is the released name for the channels, which an `Alerts` can stand in for."""
         self._settings = settings
         self._engineer = core.engineer
+        self._commands = registry(core.toolbox.commands())
         self._clock = core.clock
         self._store = store
         self._known = known
@@ -140,12 +144,33 @@ class Conversation:
         untried = claim.lane != "model"
         if untried and (answer := await self._engineer.answer_directly(question, history)):
             return _response(answer)
+        if untried and (response := await self._as_command(question, history)):
+            return response
         if not self._engineer.has_model:
             return _response(self._engineer.decline(question, "no_model"))
         if claim.lane != "quick":
             return await self._ask_model(claim, question, history)
         passed = await self._transact(partial(self._pass_to_model, claim=claim))
         return None if passed else self._over_quota(question, language)
+
+    async def _as_command(self, question: Question, history: list[Turn]) -> Response | None:
+        """Take text that is no plain question as a tool's command, if it has the form of one."""
+        if (typed := read_typed(question.text, self._commands)) is None:
+            return None
+        # A bare name may lean on its thread, and loose options may be prose: a model can tell.
+        sure = typed.is_unmistakable or not (typed.options or history)
+        if self._engineer.has_model and not sure:
+            return None
+        try:
+            call = typed.call()
+        except BadOption as error:
+            # A command's names are English whoever types them, so they show no language.
+            named = replace(question, call=ToolCall(typed.command.tool))
+            say = wording(self._engineer.language(named, history))
+            complaint = f"{retell(say, error.args[0])} {usage(typed.command, say)}"
+            return Response(Reply(complaint, language=say.language), "help")
+        answer = await self._engineer.answer_directly(replace(question, call=call), history)
+        return _response(answer) if answer else None
 
     def _pass_to_model(self, connection: Connection, claim: Claim) -> bool:
         today, limit = self._clock.now().date(), self._settings.daily_llm_calls

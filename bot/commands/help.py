@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable
 
-from bot.commands.registry import COMMAND, OWN_COMMANDS
+from bot.commands.registry import COMMAND, HELP, OWN_COMMANDS, ToolCommand
+from bot.languages import tell
 from pitwall.cards.reply import Reply
 from pitwall.cards.wording import DEFAULT_LANGUAGE, Wording, catalogue
 
@@ -12,11 +13,10 @@ _EXAMPLE = "alerts.example"
 
 def help_reply(commands: Iterable[str], platform: str, say: Wording) -> Reply:
     """List these tools' commands, and then the bot's own."""
-    lines = [say("alerts.help.opening")]
-    for command in commands:
-        line = f"• {written(platform, command)} – {say.term('command', command)}"
-        question = example(command, say)
-        lines.append(f"{line}: “{question}”" if question else line)
+    names = [*commands]
+    lines = [say("alerts.help.opening"), *(f"• {_summary(name, say)}" for name in names)]
+    if names and platform not in _WITH_TYPED_OPTIONS:
+        lines.append(tell(say, "help_options", example=f"/{COMMAND} {HELP.name} {names[0]}"))
     lines += ["", say("alerts.help.channel")]
     lines += [
         f"• {say(f'alerts.help.{purpose}')}: {written(platform, own.name, **options)}"
@@ -24,6 +24,23 @@ def help_reply(commands: Iterable[str], platform: str, say: Wording) -> Reply:
         for purpose, options in own.uses.items()
     ]
     return Reply("\n".join(lines), language=say.language)
+
+
+def help_with(command: ToolCommand, say: Wording) -> Reply:
+    """Explain each option of a tool's command, as Discord does while it is typed."""
+    lines = [_summary(command.name, say), usage(command, say)]
+    for name, schema in command.options.items():
+        about = _worded(say, "discord.option", name) or schema.get("description", name)
+        if name in command.required:
+            about = tell(say, "option_required", description=about)
+        choices = ", ".join(map(str, schema.get("enum", ())))
+        lines.append(f"• {name} – {about}: {choices}" if choices else f"• {name} – {about}")
+    return Reply("\n".join(lines), language=say.language)
+
+
+def usage(command: ToolCommand, say: Wording) -> str:
+    key = "usage" if command.options else "usage_none"
+    return tell(say, key, command=f"/{COMMAND} {command.name}", options=[*command.options])
 
 
 def welcome(say: Wording, commands: Iterable[str] = ()) -> Reply:
@@ -36,8 +53,7 @@ def welcome(say: Wording, commands: Iterable[str] = ()) -> Reply:
 
 def example(command: str, say: Wording) -> str | None:
     """Return a question for this tool that needs no model."""
-    question = say.term(_EXAMPLE, command)
-    return None if question == command else question
+    return _worded(say, _EXAMPLE, command)
 
 
 def written(platform: str, command: str, **options: str) -> str:
@@ -52,3 +68,13 @@ def written(platform: str, command: str, **options: str) -> str:
             for name, value in plain.items()
         ]
     return " ".join([f"/{COMMAND}", command, *words])
+
+
+def _summary(command: str, say: Wording) -> str:
+    line, question = f"/{COMMAND} {command} – {say.term('command', command)}", example(command, say)
+    return f"{line}: “{question}”" if question else line
+
+
+def _worded(say: Wording, group: str, name: str) -> str | None:
+    words = say.term(group, name)
+    return None if words == name else words

@@ -18,13 +18,13 @@ def create(
     commands: Mapping[str, Any],
     web: "Application",
 ) -> Platform | None:
-    """Return the platform, or None without tokens. `/f1` is free text, so needs no `commands`."""
+    """Return the platform, or None without tokens."""
     slack = SlackSettings.load(environment)
     if not slack.wanted:
         return None
     from bot.platforms.slack.adapter import SlackPlatform
 
-    return SlackPlatform(slack.credentials(), web)
+    return SlackPlatform(slack.credentials(), web, commands)
 
 
 async def diagnose(environment: Mapping[str, str]) -> list[Finding]:

@@ -2,11 +2,13 @@
 
 import asyncio
 import logging
+from collections.abc import Mapping
 from dataclasses import replace
 
 from aiohttp import web
 
 from bot.chat import CannotPost, Desk, Gone, Incoming, Outgoing, Place, TryLater
+from bot.commands.registry import Schema
 from bot.platforms.slack import access
 from bot.platforms.slack.address import PLATFORM, Address, ReplyTo
 from bot.platforms.slack.api import Api
@@ -31,8 +33,14 @@ _QUOTE_LENGTH = 300
 class SlackPlatform:
     name = PLATFORM
 
-    def __init__(self, credentials: Credentials, server: web.Application) -> None:
+    def __init__(
+        self,
+        credentials: Credentials,
+        server: web.Application,
+        tools: Mapping[str, Schema] | None = None,
+    ) -> None:
         self._credentials = credentials
+        self._tools = tools
         self._api = Api(credentials)
         self._chores = Chores()
         self._sender = Sender(self._api, self._chores)
@@ -99,7 +107,7 @@ class SlackPlatform:
 
     async def _log_in(self, desk: Desk) -> None:
         me = await self._api.identify()
-        inbox = Inbox(desk, me.user, self._api, self._sender, self._chores)
+        inbox = Inbox(desk, me.user, self._api, self._sender, self._chores, self._tools)
         await self._transport.open(bolt_app(self._credentials, me, inbox))
         mode = "Socket Mode" if self._credentials.app_token else "HTTP"
         logger.info("Serving the Slack workspace %s over %s", me.team_name or me.team, mode)

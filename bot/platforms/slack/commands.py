@@ -1,18 +1,25 @@
 """The `/f1` command, as it is typed in Slack."""
 
 import re
+from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 
-from bot.commands.registry import COMMAND, HELP, OWN_COMMANDS, OwnCommand
+from bot.commands.registry import ASK, COMMAND, HELP, OWN_COMMANDS, OwnCommand, Subcommand
+from bot.commands.typed import BadOption, read_typed
 from bot.languages import pattern
 from bot.platforms.slack.markup import plain
+from pitwall.cards.reply import ToolCall
 
+# In a thread, where Slack runs no slash commands, people type "/f1" all the same.
+_PREFIX = f"/{COMMAND}"
+_ASK = re.compile(rf"{ASK.name}(?:\s+(?:{ASK.required[0]}:\s*)?|$)", re.IGNORECASE)
 _GROUP = re.compile(r"(?:\bping[\s:=]*)?<!subteam\^(\w+)(?:\|[^<>]*)?>", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
 class Order:
-    """A command as it was typed."""
+    """One of the bot's own commands, as it was typed."""
 
     name: str
     words: str = ""
@@ -22,13 +29,31 @@ class Order:
 def read_order(text: str, bot_user: str, *, slash: bool) -> Order | None:
     """Return the command in text that is addressed to the bot, or None for a question."""
     group = _GROUP.search(text)
-    # In a thread, where Slack runs no slash commands, people type "/f1" all the same.
-    typed = plain(_GROUP.sub("", text), bot_user).removeprefix(f"/{COMMAND}").split()
+    typed = plain(_GROUP.sub("", text), bot_user).removeprefix(_PREFIX).split()
     first, *rest = typed or [HELP.name]
     own, words = OWN_COMMANDS.get(first.lower().rstrip(".!?")), " ".join(rest)
     if own is None or not _is_meant(own, words, slash):
         return None
     return Order(own.name, words, {"ping": group[1]} if group else {})
+
+
+def read_question(
+    text: str, bot_user: str, commands: Mapping[str, Subcommand], *, slash: bool
+) -> tuple[str, ToolCall | None]:
+    """Return the words, and their call if they are beyond doubt a tool's command.
+
+    Anything else is tried as a plain question first, even a command with a mistake in it.
+    """
+    written = plain(text, bot_user)
+    words = written.removeprefix(f"{_PREFIX} ")
+    as_command = slash or words != written
+    if as_command and (ask := _ASK.match(words)):
+        return words[ask.end() :], None
+    typed = read_typed(words, commands)
+    if typed and (typed.is_unmistakable or (as_command and not typed.options)):
+        with suppress(BadOption):
+            return words, typed.call()
+    return words, None
 
 
 def _is_meant(own: OwnCommand, words: str, slash: bool) -> bool:

@@ -3,7 +3,10 @@
 Slack is acknowledged when a method returns, so each stores first and calls Slack only in a chore.
 """
 
+from collections.abc import Mapping
+
 from bot.chat import Desk, Place
+from bot.commands.registry import Schema, registry
 from bot.platforms.slack.address import PLATFORM
 from bot.platforms.slack.api import Api, Json
 from bot.platforms.slack.chores import Chores
@@ -18,13 +21,22 @@ _CHANNEL_GONE = {
 
 
 class Inbox:
-    def __init__(self, desk: Desk, bot_user: str, api: Api, sender: Sender, chores: Chores) -> None:
+    def __init__(
+        self,
+        desk: Desk,
+        bot_user: str,
+        api: Api,
+        sender: Sender,
+        chores: Chores,
+        tools: Mapping[str, Schema] | None = None,
+    ) -> None:
         self._desk = desk
         self._bot = bot_user
         self._chores = chores
         self._private = PrivateReplies(desk, api, sender, chores)
-        self._messages = Messages(desk, bot_user, self._private)
-        self._interactions = Interactions(desk, bot_user, self._private)
+        commands = registry(tools or {})
+        self._messages = Messages(desk, bot_user, self._private, commands)
+        self._interactions = Interactions(desk, bot_user, self._private, commands)
 
     async def event(self, team: str, event: Json) -> None:
         kind, channel = event.get("type"), event.get("channel")

@@ -2,12 +2,14 @@
 
 import hashlib
 import uuid
+from collections.abc import Mapping
 from dataclasses import replace
 
 from bot.chat import Desk, Incoming, Place
+from bot.commands.registry import Subcommand
 from bot.platforms.slack.address import PLATFORM, Address, ReplyTo, conversation_of
 from bot.platforms.slack.api import Json
-from bot.platforms.slack.commands import read_order
+from bot.platforms.slack.commands import read_order, read_question
 from bot.platforms.slack.markup import escape, plain, shorten
 from bot.platforms.slack.private import PrivateReplies
 from bot.platforms.slack.render import CALL_ACTION, REVEAL_ACTION
@@ -15,10 +17,13 @@ from pitwall.cards.reply import ToolCall
 
 
 class Interactions:
-    def __init__(self, desk: Desk, bot_user: str, private: PrivateReplies) -> None:
+    def __init__(
+        self, desk: Desk, bot_user: str, private: PrivateReplies, commands: Mapping[str, Subcommand]
+    ) -> None:
         self._desk = desk
         self._bot = bot_user
         self._private = private
+        self._commands = commands
 
     async def slash(self, team: str, body: Json) -> str:
         """Return what to show the user at once, as there is no message to react to."""
@@ -29,8 +34,7 @@ class Interactions:
         if order := read_order(text, self._bot, slash=True):
             self._private.obey(key, order, place, to)
             return ""
-        # "/f1 ask" is how it is written in Discord.
-        question = plain(text, self._bot).removeprefix("ask ")
+        question, call = read_question(text, self._bot, self._commands, slash=True)
         await self._desk.submit(
             Incoming(
                 key,
@@ -38,6 +42,7 @@ class Interactions:
                 to.user,
                 question,
                 speaker_name=body.get("user_name", ""),
+                call=call,
                 opens_thread=not to.is_dm,
                 reply_to=ReplyTo(response_url=url, quote=True).stored(),
             )

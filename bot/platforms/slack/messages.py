@@ -4,14 +4,16 @@ import asyncio
 import re
 import time
 from collections import deque
+from collections.abc import Mapping
 from dataclasses import replace
 from weakref import WeakValueDictionary
 
 from bot.chat import Desk, Incoming, Place
+from bot.commands.registry import Subcommand
 from bot.platforms.chatter import is_chatter
 from bot.platforms.slack.address import Address, ReplyTo, conversation_of
 from bot.platforms.slack.api import Json
-from bot.platforms.slack.commands import read_order
+from bot.platforms.slack.commands import read_order, read_question
 from bot.platforms.slack.markup import plain
 from bot.platforms.slack.private import PrivateReplies
 
@@ -20,10 +22,13 @@ _ANY_MENTION = re.compile(r"<(?:@|!(?:subteam|here|channel|everyone))")
 
 
 class Messages:
-    def __init__(self, desk: Desk, bot_user: str, private: PrivateReplies) -> None:
+    def __init__(
+        self, desk: Desk, bot_user: str, private: PrivateReplies, commands: Mapping[str, Subcommand]
+    ) -> None:
         self._desk = desk
         self._bot = bot_user
         self._private = private
+        self._commands = commands
         self._threads: WeakValueDictionary[Place, asyncio.Lock] = WeakValueDictionary()
         self._stored: deque[str] = deque(maxlen=100)
         """Spares the store a mention's second event."""
@@ -49,10 +54,11 @@ class Messages:
         # Events are handled side by side: a follow-up must not overtake what it follows.
         async with self._threads.setdefault(place, asyncio.Lock()):
             if key not in self._stored and (addressed or await self._desk.knows(place)):
-                question = plain(text, self._bot).removeprefix("/f1 ")
+                words, call = read_question(text, self._bot, self._commands, slash=False)
                 reply_to = ReplyTo(thread=thread, ts=ts, heard=time.time()).stored()
                 place = await conversation_of(place, self._desk)
-                await self._desk.submit(Incoming(key, place, user, question, reply_to=reply_to))
+                incoming = Incoming(key, place, user, words, call=call, reply_to=reply_to)
+                await self._desk.submit(incoming)
                 self._stored.append(key)
 
 

@@ -136,6 +136,8 @@ async def test_checking_a_channel_says_how_to_mend_it(slack, desk, state, channe
         ("subscribe <!subteam^S1> race", Order("subscribe", "race", {"ping": "S1"})),
         ("settings ping none", Order("settings", "ping none")),
         ("settings timezone America/Sao_Paulo", Order("settings", "timezone America/Sao_Paulo")),
+        ("forget meus dados", Order("forget", "meus dados")),
+        ("forget me?", None),
         ("forget Norris, what about Piastri?", None),
         ("help me understand the title race", None),
         ("who can help Norris?", None),
