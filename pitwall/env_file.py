@@ -4,7 +4,7 @@ python-dotenv is not used: it skips a line that it cannot parse, lets an unclose
 lines below, and reads the `\\n` of a quoted Windows path as a line break.
 """
 
-import codecs
+import json
 import os
 import re
 from collections import deque
@@ -12,22 +12,22 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 OURS = re.compile(
-    r"(?:PITWALL|SLACK|DISCORD)_\w+|(?:GOOGLE|GEMINI|OPENAI)_API_KEY|ADK_MAX_LLM_CALLS",
+    r"PITWALL_\w+|(?:SLACK_BOT|SLACK_APP|DISCORD)_TOKEN|SLACK_SIGNING_SECRET"
+    r"|(?:GOOGLE|GEMINI|OPENAI)_API_KEY|ADK_MAX_LLM_CALLS",
     re.IGNORECASE,
 )
 """The file may hold other programs' variables too, whose values are not ours to judge."""
 
 _MAX_BYTES = 1_000_000
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
 # Byte-order marks, the zero-width characters of a copied web page, and DOS's end of file.
 _INVISIBLE = re.compile("[\0\x1a\u00ad\u200b-\u200f\u202a-\u202e\u2060\ufeff]")
 _COMMAND = re.compile(r"(?:export|setx?)\s+(?![\s=])|\$env:", re.IGNORECASE)
 _ASSIGNMENT = re.compile(r"([A-Za-z_][\w.-]*)\s*(?:=|:(?!//))\s*(.*)")
+# Not another program's: a name of ours, text in a second encoding, a lone address or token.
+_BROKEN = (
+    rf"\b(?i:{OURS.pattern})|^(?:PITWALL|SLACK|DISCORD|GOOGLE) |^[^ -~]{{6}}"
+    r"|^(?:Bot )?(?:[\w.]+(?:-|://)\S+|(?=.*[a-z])(?=.*[A-Z\d])[\w.]{20,})$"
+)
 _QUOTES = ('"“”„«»', "'‘’‚", "`")
 _COMMENT = re.compile(r"(?:^|\s)#.*")
 _REFERENCE = re.compile(r"\$\{(\w+)\}|^\$([A-Z_]+)\b|^%(\w+)%")
@@ -84,7 +84,8 @@ def read_env_file(path: Path) -> EnvFile:
         elif content.startswith((b"{\\rtf", b"PK\x03\x04")):
             saved.faults.append(Fault(f"{saved.path} is rich text; save it as plain text"))
         else:
-            _parse(_decode(content), saved)
+            # Exact for Unicode, where a guesser of charsets garbles files this short.
+            _parse(content.decode(json.detect_encoding(content), "replace"), saved)
     return saved
 
 
@@ -93,23 +94,6 @@ def tidy(value: str) -> str:
     value = _INVISIBLE.sub("", value).strip()
     quotes = _opening(value)
     return value[1:-1].strip() if len(value) > 1 and value[-1] in quotes else value
-
-
-class _BadValue(Exception):
-    pass
-
-
-def _decode(content: bytes) -> str:
-    for mark, encoding in _MARKS.items():
-        if content.startswith(mark):
-            return content.decode(encoding, "replace")
-    # PowerShell's >> adds UTF-16 to a file that is not, and gives it no mark.
-    content = content.replace(b"\0", b"")
-    try:
-        return content.decode()
-    except UnicodeDecodeError:
-        # Some Windows code page. They agree on quotes and spaces, but not on letters.
-        return re.sub("[^\0-\x7f\xa0“”„‘’…]", "\ufffd", content.decode("cp1252", "replace"))
 
 
 def _parse(text: str, saved: EnvFile) -> None:
@@ -123,20 +107,22 @@ def _parse(text: str, saved: EnvFile) -> None:
         # cmd.exe keeps the quotes of `echo "A=b"`, and takes them in `set "A=b"`.
         line = tidy(line[command.end() :] if (command := _COMMAND.match(line)) else line)
         if not (assignment := _ASSIGNMENT.fullmatch(line)):
-            named = OURS.search(line)
-            problem = "expected NAME=value; mend the line, or start it with # to leave it out"
-            saved.faults.append(Fault(f"{saved.at(number)}: {problem}", named[0] if named else ""))
+            problem = f"{saved.at(number)}: expected NAME=value; mend it, or start it with #"
+            if re.search(_BROKEN, tidy(_COMMENT.sub("", line))):
+                saved.faults.append(Fault(problem, "".join(OURS.findall(line)[:1])))
+            else:
+                saved.notes.append(f"{saved.at(number)}: not NAME=value, so it is passed over")
             continue
         name, raw = assignment.groups()
         if not OURS.fullmatch(name):
             if not _skip_to_closing_quote(raw, lines):
-                saved.faults.append(Fault(f"{saved.at(number)}: the quote is never closed"))
+                saved.notes.append(f"{saved.at(number)}: the quote is never closed")
             _keep(saved, number, name, tidy(_COMMENT.sub("", raw)))
             continue
         name = name.upper()
         try:
             value = _value(raw, saved)
-        except _BadValue as problem:
+        except ValueError as problem:
             saved.faults.append(Fault(f"{saved.at(number)}: {name} {problem}", name))
             continue
         if _PLACEHOLDER.search(value):
@@ -173,21 +159,21 @@ def _value(raw: str, saved: EnvFile) -> str:
     if quotes := _opening(raw):
         quoted = re.fullmatch(rf".([^{quotes}]*)[{quotes}][\s;,]*(?:#.*)?", raw)
         if not quoted:
-            raise _BadValue("has a quote that is not closed, or text after the closing quote")
+            raise ValueError("has a quote that is not closed, or text after the closing quote")
         value = quoted[1].strip()
     else:
         value = _COMMENT.sub("", raw).rstrip(";, \t").strip()
         if _opening(value[-1:]):
-            raise _BadValue("has a closing quote and no opening one")
+            raise ValueError("has a closing quote and no opening one")
     if "\ufffd" in value:
-        raise _BadValue("has a character that cannot be read; save the file as UTF-8")
+        raise ValueError("has a character that cannot be read; save the file as UTF-8")
     if value.startswith("=") or re.search(rf"(?:{OURS.pattern})\s*=", value):
-        raise _BadValue("has a second = in it; write one NAME=value on each line")
+        raise ValueError("has a second = in it; write one NAME=value on each line")
 
     def expand(reference: re.Match[str]) -> str:
         name = "".join(filter(None, reference.groups()))
         if not (known := os.environ.get(name) or saved.values.get(name)):
-            raise _BadValue("refers to a variable that is not set; write the value itself")
+            raise ValueError("refers to a variable that is not set; write the value itself")
         return known
 
     return value if raw.startswith("'") else _REFERENCE.sub(expand, value)

@@ -72,7 +72,7 @@ def test_a_line_as_people_type_it_gives_the_token(save, line):
         *(TWO_LINES.encode(name) for name in ("utf-8-sig", "utf-16", "utf-16-le", "utf-32")),
         codecs.BOM_UTF16_BE + TWO_LINES.encode("utf-16-be"),
         TWO_LINES.replace("\n", "").encode(),
-        f"# Configuração\nDISCORD_TOKEN=“{SECRET}”\nPITWALL_PORT=80".encode("cp1252"),
+        f"# Configuração\nDISCORD_TOKEN={SECRET}\nPITWALL_PORT=80".encode("cp1252"),
         b"PITWALL_PORT=80\n" + f"DISCORD_TOKEN={SECRET}\r\n".encode("utf-16-le"),
     ],
 )
@@ -80,6 +80,34 @@ def test_a_file_as_windows_saves_it_gives_the_same_values(save, tmp_path, conten
     save(content)
     saved = read_env_file(tmp_path / ".env")
     assert (saved.values, saved.faults) == ({"DISCORD_TOKEN": SECRET, "PITWALL_PORT": "80"}, [])
+
+
+@pytest.mark.parametrize("mark", ["", "\ufeff"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be"])
+def test_accents_survive_every_documented_encoding_in_a_tiny_file(save, mark, encoding):
+    for value in "é", "/srv/João", "Łódź", "田中", "Иван 🏁":
+        for ending in "", "\n", "\r", "\r\n":
+            save(f"{mark}PITWALL_HOME={value}{ending}".encode(encoding))
+            assert read_environment()["PITWALL_HOME"] == value
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        *("COMPOSE_DEBUG", "AWS_S3_US_EAST_1_BUCKET_NAME", "http_proxy", "MY_DISCORD_TOKEN"),
+        *(
+            "export NODE_ENV # from the shell",
+            "unset DEBUG",
+            "set -a",
+            "source my-env/bin/activate",
+        ),
+        *("[database]", 'if [ -n "$CI" ]; then', "PATH+=:/opt/pitwall", "1PASSWORD_VAULT=x"),
+        *('OTHER="never closed', "SLACK_WEBHOOK_URL", "DISCORD_GUILD=<your server>"),
+    ],
+)
+def test_another_programs_line_stops_nothing(save, line):
+    save(f"{line}\nPITWALL_PORT=80")
+    assert BotSettings.load().port == 80
 
 
 @pytest.mark.parametrize(
@@ -107,7 +135,13 @@ def test_a_value_keeps_its_own_punctuation(save, written, value):
         ('DISCORD_TOKEN="{}', "quote that is not closed"),
         ('DISCORD_TOKEN={}"', "no opening one"),
         ('DISCORD_TOKEN="{}" extra', "text after the closing quote"),
-        ('OTHER="{}', "never closed"),
+        ("DISCORD_TOKEN", "expected NAME=value"),
+        ("DISCORD TOKEN={}", "expected NAME=value"),
+        ("exprot discord_token={}", "expected NAME=value"),
+        ('"Bot {}" # mine', "expected NAME=value"),
+        ("MTIzNDU2Nzg5MDEyMzQ1Njc4.GaBcDe.abcdefghijklmnop", "expected NAME=value"),
+        ("AIzaSyAbcdefGhijklMnopqrStuvwx_yzABCDEF", "expected NAME=value"),
+        ("e8f742231b10c8888abcd99aabbb85a5", "expected NAME=value"),
         ("DISCORD_TOKEN=={}", "second ="),
         ("DISCORD_TOKEN={}GOOGLE_API_KEY=abc", "second ="),
         ("DISCORD_TOKEN=<{}>", "placeholder"),
@@ -136,10 +170,12 @@ def test_a_faulty_line_is_named_and_its_value_is_not(save, line, cause):
     ("content", "cause"),
     [
         ("PITWALL_HOME=/srv/João".encode("cp1252"), "line 1: PITWALL_HOME .* as UTF-8"),
+        ("DISCORD_TOKEN=“a”".encode("cp1252"), "line 1: DISCORD_TOKEN .* as UTF-8"),
+        ("A=1\r\n".encode("utf-16") + b"PITWALL_PORT=80\r\n", "line 2: expected NAME=value"),
         (rb"{\rtf1\ansi DISCORD_TOKEN=a}", "plain text"),
         (b"#" * 1_000_001, "over 1 MB"),
     ],
-    ids=["code page", "rich text", "huge"],
+    ids=["code page", "its quotes", "two encodings", "rich text", "huge"],
 )
 def test_a_file_that_cannot_be_read_for_certain_is_refused(save, content, cause):
     save(content)

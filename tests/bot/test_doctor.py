@@ -128,6 +128,7 @@ async def test_a_check_that_hangs_or_crashes_does_not_hide_the_others(save, monk
         ("GOOGLE_APIKEY=x", "problem", "did you mean GOOGLE_API_KEY?"),
         ("PITWALL_PORT=1\nPITWALL_PORT=2", "note", "line 2: PITWALL_PORT replaces the value on"),
         ("PITWALL_HOST=::1", "note", "the environment has its own PITWALL_HOST"),
+        ("COMPOSE_DEBUG", "note", "line 1: not NAME=value, so it is passed over"),
         ("SSL_CERT_FILE=/ca.pem", "note", "works only in the environment"),
     ],
 )
