@@ -29,8 +29,9 @@ class Typed:
 
     @property
     def is_unmistakable(self) -> bool:
-        """Whether it has options, all written as nobody writes a sentence."""
-        return bool(self.options) and not any(_AS_PROSE.search(text) for _, text in self.options)
+        """Whether its options are written as nobody writes a sentence."""
+        texts = [text for _, text in self.options]
+        return len(texts) > 1 or any(not _AS_PROSE.search(text) for text in texts)
 
     def call(self) -> ToolCall:
         """Return the call that the same options make in Discord, or raise `BadOption`."""

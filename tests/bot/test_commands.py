@@ -77,11 +77,13 @@ async def test_a_model_gets_only_the_commands_that_may_be_questions(start_bot, s
     scripted.answer_directly = no_grammar
     chat = (await start_bot()).chat
     first = await chat.ask("standings")
-    for text in "standings", "title race: who has the better car", "standings limit:3":
+    questions = ["standings", "title race: who has the better car"]
+    for text in *questions, "standings limit:3", "standings limit: 3 season: 2099":
         await chat.ask(text, first.place)
 
-    assert scripted.model_runs == ["standings", "title race: who has the better car"]
-    assert [one.call.args for one in scripted.questions if one.call] == [{}, {"limit": 3}]
+    assert scripted.model_runs == questions
+    calls = [one.call.args for one in scripted.questions if one.call]
+    assert calls == [{}, {"limit": 3}, {"limit": 3, "season": 2099}]
 
 
 def test_the_welcome_asks_the_first_tools_example():

@@ -5,7 +5,15 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from bot.commands.registry import ASK, COMMAND, HELP, OWN_COMMANDS, OwnCommand, Subcommand
+from bot.commands.registry import (
+    ASK,
+    CHANNEL_OPTIONS,
+    COMMAND,
+    HELP,
+    OWN_COMMANDS,
+    OwnCommand,
+    Subcommand,
+)
 from bot.commands.typed import BadOption, read_typed
 from bot.languages import pattern
 from bot.platforms.slack.markup import plain
@@ -14,7 +22,8 @@ from pitwall.cards.reply import ToolCall
 # In a thread, where Slack runs no slash commands, people type "/f1" all the same.
 _PREFIX = f"/{COMMAND}"
 _ASK = re.compile(rf"{ASK.name}(?:\s+(?:{ASK.required[0]}:\s*)?|$)", re.IGNORECASE)
-_GROUP = re.compile(r"(?:\bping[\s:=]*)?<!subteam\^(\w+)(?:\|[^<>]*)?>", re.IGNORECASE)
+[_ROLE] = (name for name, option in CHANNEL_OPTIONS.items() if option["type"] == "role")
+_GROUP = re.compile(rf"(?:\b{_ROLE}[\s:=]*)?<!subteam\^(\w+)(?:\|[^<>]*)?>", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -34,7 +43,7 @@ def read_order(text: str, bot_user: str, *, slash: bool) -> Order | None:
     own, words = OWN_COMMANDS.get(first.lower().rstrip(".!?")), " ".join(rest)
     if own is None or not _is_meant(own, words, slash):
         return None
-    return Order(own.name, words, {"ping": group[1]} if group else {})
+    return Order(own.name, words, {_ROLE: group[1]} if group else {})
 
 
 def read_question(
@@ -44,9 +53,9 @@ def read_question(
 
     Anything else is tried as a plain question first, even a command with a mistake in it.
     """
-    written = plain(text, bot_user)
-    words = written.removeprefix(f"{_PREFIX} ")
-    as_command = slash or words != written
+    whole = plain(text, bot_user)
+    words = whole.removeprefix(f"{_PREFIX} ")
+    as_command = slash or words != whole
     if as_command and (ask := _ASK.match(words)):
         return words[ask.end() :], None
     typed = read_typed(words, commands)
