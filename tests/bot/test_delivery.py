@@ -3,7 +3,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from bot.chat import CannotPost, DeliveryError, Gone, Outgoing, TryLater
+from bot.chat import CannotPost, Command, DeliveryError, Gone, TryLater
 from bot.progress import CALM_QUEUE
 from pitwall.cards.reply import Button, Card, Chart, Column, Moment, Reply, Table, ToolCall
 from tests.bot.harness import on_postgres
@@ -90,15 +90,14 @@ async def test_a_platform_that_stays_broken_is_not_tried_for_ever(start_bot, inv
     assert not bot.chat.sent
 
 
-async def test_an_answer_goes_out_as_the_channels_spoiler_window_says(start_bot):
+async def test_an_answer_goes_out_as_the_channels_spoiler_window_says(start_bot, scripted):
     bot = await start_bot()
+    scripted.replies["who won?"] = Reply("Maravel.", rests_on=(2099, 5))
+    await bot.desk.command(Command("settings", bot.chat.place(), "ana", True, "spoilers 99"))
 
-    async def hide(place, reply):
-        return Outgoing(reply, spoiler="key")
+    hidden = await bot.chat.ask("who won?")
 
-    bot.service.alerts.outgoing = hide
-
-    assert (await bot.chat.ask("hi")).outgoing.spoiler == "key"
+    assert await bot.desk.reveal(hidden.place, hidden.outgoing.spoiler) == hidden.outgoing.reply
 
 
 async def test_a_slow_answer_shows_progress_once(start_bot, scripted):
