@@ -38,10 +38,10 @@ class Order:
 def read_order(text: str, bot_user: str, *, slash: bool) -> Order | None:
     """Return the command in text that is addressed to the bot, or None for a question."""
     group = _GROUP.search(text)
-    typed = plain(_GROUP.sub("", text), bot_user).removeprefix(_PREFIX).split()
-    first, *rest = typed or [HELP.name]
+    whole = plain(_GROUP.sub("", text), bot_user)
+    first, *rest = whole.removeprefix(_PREFIX).split() or [HELP.name]
     own, words = OWN_COMMANDS.get(first.lower().rstrip(".!?")), " ".join(rest)
-    if own is None or not _is_meant(own, words, slash):
+    if own is None or not _is_meant(own, words, slash or whole.startswith(_PREFIX)):
         return None
     return Order(own.name, words, {_ROLE: group[1]} if group else {})
 
@@ -65,10 +65,10 @@ def read_question(
     return words, None
 
 
-def _is_meant(own: OwnCommand, words: str, slash: bool) -> bool:
+def _is_meant(own: OwnCommand, words: str, as_command: bool) -> bool:
     """Tell a command from a question that starts with the same word, and must erase nothing."""
     allowed = pattern(f"after_{own.name}")
-    if allowed is None or (slash and not own.erases):
+    if allowed is None or (as_command and not own.erases):
         return True
     said = words.rstrip(".!" if own.erases else ".!?")
     return not said or bool(allowed.fullmatch(said))

@@ -138,6 +138,8 @@ async def test_checking_a_channel_says_how_to_mend_it(slack, desk, state, channe
         ("settings timezone America/Sao_Paulo", Order("settings", "timezone America/Sao_Paulo")),
         ("forget meus dados", Order("forget", "meus dados")),
         ("forget me?", None),
+        ("/f1 forget Norris", None),
+        ("/f1 help results", Order("help", "results")),
         ("forget Norris, what about Piastri?", None),
         ("help me understand the title race", None),
         ("who can help Norris?", None),
