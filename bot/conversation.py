@@ -10,9 +10,14 @@ from functools import partial
 from pydantic import TypeAdapter
 from sqlalchemy import Connection
 
-from bot.alerts import Alerts
 from bot.apology import apologise
+from bot.channels import Channels
 from bot.chat import Command
+from bot.clerk import Clerk
+from bot.commands.help import usage
+from bot.commands.registry import HELP, registry
+from bot.commands.typed import BadOption, read_typed
+from bot.languages import retell
 from bot.metrics import Metrics
 from bot.settings import BotSettings
 from bot.store import Store, StoreUnavailable, model_quota, queue, threads
@@ -20,7 +25,7 @@ from bot.store.model_quota import Reservation
 from bot.store.queue import SUSPECT_CRASHES, Claim
 from bot.store.sql import thread_key
 from bot.threads import Threads
-from pitwall.cards.reply import Reply
+from pitwall.cards.reply import Reply, ToolCall
 from pitwall.cards.wording import wording
 from pitwall.core import Core
 from pitwall.turns import Answer, Question, Turn
@@ -50,15 +55,18 @@ class Conversation:
         core: Core,
         store: Store,
         known: Threads,
-        alerts: Alerts,
+        alerts: Channels,
         metrics: Metrics,
     ) -> None:
+        """`alerts` is the released name for the channels, which an `Alerts` can stand in for."""
         self._settings = settings
         self._engineer = core.engineer
+        self._commands = registry(core.toolbox.commands())
         self._clock = core.clock
         self._store = store
         self._known = known
-        self._alerts = alerts
+        self._channels = alerts
+        self._clerk = Clerk(core, known, alerts)
         self._metrics = metrics
         # Nothing can be answered without the store, so a question waits for it.
         self._transact = partial(store.transact, patience=math.inf)
@@ -101,7 +109,7 @@ class Conversation:
         if claim.may_follow_opening:
             await self._known.await_openings(incoming.place)
             stored = (await self._transact(partial(threads.histories, keys=[key])))[key]
-        channel = await self._alerts.preferences(incoming.place)
+        channel = await self._channels.preferences(incoming.place)
         question = Question(
             text=incoming.text.strip(),
             thread=key,
@@ -130,18 +138,39 @@ class Conversation:
             apology = say("desk.late", minutes=LATE_MINUTES)
             return Response(Reply(apology, language=say.language), "late")
         if not question.text and not question.call:
-            ask = Command("help", incoming.place, incoming.speaker, language=language)
-            return Response(await self._alerts.command(ask), "help")
+            ask = Command(HELP.name, incoming.place, incoming.speaker, language=language)
+            return Response(await self._clerk.help(ask), "help")
 
         untried = claim.lane != "model"
         if untried and (answer := await self._engineer.answer_directly(question, history)):
             return _response(answer)
+        if untried and (response := await self._as_command(question, history)):
+            return response
         if not self._engineer.has_model:
             return _response(self._engineer.decline(question, "no_model"))
         if claim.lane != "quick":
             return await self._ask_model(claim, question, history)
         passed = await self._transact(partial(self._pass_to_model, claim=claim))
         return None if passed else self._over_quota(question, language)
+
+    async def _as_command(self, question: Question, history: list[Turn]) -> Response | None:
+        """Take text that is no plain question as a tool's command, if it has the form of one."""
+        if (typed := read_typed(question.text, self._commands)) is None:
+            return None
+        # A bare name may lean on its thread, and loose options may be prose: a model can tell.
+        sure = typed.is_unmistakable or not (typed.options or history)
+        if self._engineer.has_model and not sure:
+            return None
+        try:
+            call = typed.call()
+        except BadOption as error:
+            # A command's names are English whoever types them, so they show no language.
+            named = replace(question, call=ToolCall(typed.command.tool))
+            say = wording(self._engineer.language(named, history))
+            complaint = f"{retell(say, error.args[0])} {usage(typed.command, say)}"
+            return Response(Reply(complaint, language=say.language), "help")
+        answer = await self._engineer.answer_directly(replace(question, call=call), history)
+        return _response(answer) if answer else None
 
     def _pass_to_model(self, connection: Connection, claim: Claim) -> bool:
         today, limit = self._clock.now().date(), self._settings.daily_llm_calls

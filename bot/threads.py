@@ -1,14 +1,19 @@
-"""Tell quickly whether a thread is one of the bot's."""
+"""Tell quickly whether a thread is one of the bot's, and erase threads."""
 
 import asyncio
 import time
 from collections import OrderedDict
+from collections.abc import Callable
 from functools import partial
+from typing import TypeVar
 
 from sqlalchemy import Connection
 
 from bot.chat import Place
 from bot.store import Store, queue, threads
+from pitwall.shared_tasks import SharedTasks
+
+T = TypeVar("T")
 
 _WARM_SECONDS = 10
 """How long a thread is taken as ours unchecked; another replica may erase it meanwhile."""
@@ -20,18 +25,15 @@ class Threads:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._warm: OrderedDict[Place, float] = OrderedDict()
-        self._lookups: dict[Place, asyncio.Task[bool]] = {}
+        self._lookups = SharedTasks()
 
     async def knows(self, place: Place) -> bool:
         """Callers who ask about one thread resume in the order in which they asked."""
         if not place.thread:
             return False
-        if place not in self._lookups:
-            if self._warm.get(place, 0) > time.monotonic():
-                return True
-            self._lookups[place] = asyncio.create_task(self._look_up(place))
-            self._lookups[place].add_done_callback(lambda _: self._lookups.pop(place))
-        return await asyncio.shield(self._lookups[place])
+        if place not in self._lookups and self._warm.get(place, 0) > time.monotonic():
+            return True
+        return await self._lookups.get(place, lambda: self._look_up(place))
 
     def note(self, place: Place) -> None:
         """Take a thread as ours, even before the store has it."""
@@ -43,6 +45,13 @@ class Threads:
 
     def reset(self) -> None:
         self._warm.clear()
+
+    async def erase(self, work: Callable[[Connection], T]) -> T:
+        """Run a transaction that deletes threads, and leave no trace of them."""
+        result = await self._store.transact(work, patience=20)
+        self.reset()
+        await self._store.scrub()
+        return result
 
     async def await_openings(self, place: Place) -> None:
         """Wait for the answers that are starting a thread in this channel right now.

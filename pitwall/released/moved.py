@@ -46,6 +46,22 @@ MOVED: dict[str, str] = {
     "pitwall.tools.title": "pitwall.subjects.title.tool",
     "pitwall.tools.title_facts": "pitwall.subjects.title.facts",
     "pitwall.tools.title_view": "pitwall.subjects.title.view",
+    "bot.alerts.channels": "bot.store.channels",
+    "bot.alerts.commands": "bot.channels.changes",
+    "bot.alerts.help": "bot.commands.help",
+    "bot.alerts.once": "pitwall.shared_tasks",
+    "bot.alerts.orders": "bot.channels.orders",
+    "bot.alerts.schema": "bot.store.schema",
+    "bot.alerts.spoilers": "bot.channels.spoilers",
+    "bot.platforms.discord.courier": "bot.platforms.discord.sender",
+    "bot.platforms.discord.pages": "bot.platforms.discord.render",
+    "bot.platforms.discord.places": "bot.platforms.discord.access bot.platforms.discord.address",
+    "bot.platforms.discord.platform": "bot.platforms.discord.adapter",
+    "bot.platforms.discord.rest": "bot.platforms.discord.api",
+    "bot.platforms.slack.blocks": "bot.platforms.slack.render",
+    "bot.platforms.slack.intent": "bot.platforms.slack.messages bot.platforms.slack.commands",
+    "bot.platforms.slack.pacing": "bot.platforms.slack.pacer",
+    "bot.platforms.slack.transport": "bot.platforms.slack.connection",
 }
 """An old module, and where its names are now. Of several modules, the last that has a name wins."""
 

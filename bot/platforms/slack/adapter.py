@@ -2,21 +2,24 @@
 
 import asyncio
 import logging
+from collections.abc import Mapping
 from dataclasses import replace
 
 from aiohttp import web
 
 from bot.chat import CannotPost, Desk, Gone, Incoming, Outgoing, Place, TryLater
+from bot.commands.registry import Schema
 from bot.platforms.slack import access
+from bot.platforms.slack.address import PLATFORM, Address, ReplyTo
 from bot.platforms.slack.api import Api
 from bot.platforms.slack.chores import Chores
-from bot.platforms.slack.inbox import PLATFORM, Inbox
+from bot.platforms.slack.connection import SignedHttp, SocketMode, Transport
+from bot.platforms.slack.inbox import Inbox
 from bot.platforms.slack.listeners import bolt_app
 from bot.platforms.slack.markup import shorten
 from bot.platforms.slack.progress import Progress
-from bot.platforms.slack.sender import Address, Sender
+from bot.platforms.slack.sender import Sender
 from bot.platforms.slack.settings import Credentials
-from bot.platforms.slack.transport import SignedHttp, SocketMode, Transport
 from pitwall.cards.wording import wording
 from pitwall.settings import SettingsError
 
@@ -30,8 +33,14 @@ _QUOTE_LENGTH = 300
 class SlackPlatform:
     name = PLATFORM
 
-    def __init__(self, credentials: Credentials, server: web.Application) -> None:
+    def __init__(
+        self,
+        credentials: Credentials,
+        server: web.Application,
+        tools: Mapping[str, Schema] | None = None,
+    ) -> None:
         self._credentials = credentials
+        self._tools = tools
         self._api = Api(credentials)
         self._chores = Chores()
         self._sender = Sender(self._api, self._chores)
@@ -74,14 +83,15 @@ class SlackPlatform:
         self._progress.show(incoming)
 
     async def deliver(self, incoming: Incoming, outgoing: Outgoing) -> Place:
-        place, how = incoming.place, incoming.reply_to
-        thread, url = how.get("thread", place.thread), how.get("response_url", "")
-        to = Address(place.channel, thread, incoming.speaker, url)
-        if how.get("private"):
+        place, how = incoming.place, ReplyTo.model_validate(incoming.reply_to)
+        thread = place.thread if how.thread is None else how.thread
+        to = Address(place.channel, thread, incoming.speaker, how.response_url)
+        if how.private:
             await self._sender.privately(to, outgoing)
             return place
+        asked = _asked(incoming, outgoing) if how.quote else ""
         try:
-            ts = await self._sender.openly(to, outgoing, _asked(incoming, outgoing))
+            ts = await self._sender.openly(to, outgoing, asked)
         except (CannotPost, Gone):
             self._progress.clear(incoming)
             raise
@@ -97,7 +107,7 @@ class SlackPlatform:
 
     async def _log_in(self, desk: Desk) -> None:
         me = await self._api.identify()
-        inbox = Inbox(desk, me.user, self._api, self._sender, self._chores)
+        inbox = Inbox(desk, me.user, self._api, self._sender, self._chores, self._tools)
         await self._transport.open(bolt_app(self._credentials, me, inbox))
         mode = "Socket Mode" if self._credentials.app_token else "HTTP"
         logger.info("Serving the Slack workspace %s over %s", me.team_name or me.team, mode)
@@ -115,8 +125,8 @@ class SlackPlatform:
 
 
 def _asked(incoming: Incoming, outgoing: Outgoing) -> str:
-    """Say who asked what, where the channel saw no question. A hidden answer's may spoil it."""
-    if not incoming.reply_to.get("quote") or outgoing.spoiler is not None:
+    """Say who asked what, unless the answer is hidden: its question may spoil it."""
+    if outgoing.spoiler is not None:
         return ""
     say = wording(outgoing.reply.language)
     question = shorten(" ".join(incoming.text.split()), _QUOTE_LENGTH)

@@ -3,7 +3,8 @@ import math
 import pytest
 
 from bot.chat import CannotPost, Place
-from bot.platforms.slack.intent import Order, is_follow_up, read_order
+from bot.platforms.slack.commands import Order, read_order
+from bot.platforms.slack.messages import is_follow_up
 from tests.support.slack import ADMIN, BOT, CHANNEL, CREATOR, DM, FAN, TEAM
 
 
@@ -135,6 +136,10 @@ async def test_checking_a_channel_says_how_to_mend_it(slack, desk, state, channe
         ("subscribe <!subteam^S1> race", Order("subscribe", "race", {"ping": "S1"})),
         ("settings ping none", Order("settings", "ping none")),
         ("settings timezone America/Sao_Paulo", Order("settings", "timezone America/Sao_Paulo")),
+        ("forget meus dados", Order("forget", "meus dados")),
+        ("forget me?", None),
+        ("/f1 forget Norris", None),
+        ("/f1 help results", Order("help", "results")),
         ("forget Norris, what about Piastri?", None),
         ("help me understand the title race", None),
         ("who can help Norris?", None),
