@@ -73,7 +73,9 @@ class FrontDesk:
 
     async def suggest(self, argument: str, typed: str, season: int | None) -> Sequence[str]:
         try:
-            return await self._core.lookup.suggest(argument, typed, season)
+            return await self._core.lookup.suggest(
+                self._core.toolbox.naming(argument), typed, season
+            )
         except Exception:
             log.exception("Could not suggest a %s", argument)
             return []

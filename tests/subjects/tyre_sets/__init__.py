@@ -1,0 +1,1 @@
+"""A toy subject: how many sets of tyres a driver used, going by his stops."""

@@ -1,0 +1,13 @@
+from typing import Annotated
+
+from pitwall.tools.fields import Kind
+from pitwall.tools.race_facts import RaceFacts
+from pitwall.tools.topic import Topic
+
+
+class Sets(RaceFacts):
+    driver: Annotated[str, Kind.DRIVER]
+    sets: Annotated[int, Kind.COUNT]
+
+    def topic(self, focus: str | None) -> Topic:
+        return self.race_topic(drivers=[self.driver])
