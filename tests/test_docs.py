@@ -1,5 +1,10 @@
+import os
 import re
+import subprocess
+import sys
 
+from pitwall import api
+from pitwall.archive.invented import INVENTED_NOW
 from pitwall.tools.registry import TOOLS
 from tests.support.shared import ROOT
 from tests.support.tools import thread
@@ -23,3 +28,20 @@ async def test_each_example_question_reaches_its_tool_without_a_model(real_core)
             assert [call.name for call in answer.turn.tools] == [name], question
             assert answer.reply.cards, question
             assert "chart" not in question or answer.reply.cards[0].chart
+
+
+def test_the_api_page_lists_what_is_offered_and_its_example_runs(invented_home):
+    page = (ROOT / "docs/api.md").read_text("utf-8")
+    listed = page.partition("## What is offered")[2].partition("## What stays")[0]
+    assert all(re.search(rf"`{name}\b", listed) for name in api.__all__)
+    (example,) = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
+    variables = {"PITWALL_HOME": str(invented_home), "PITWALL_NOW": str(INVENTED_NOW)}
+    done = subprocess.run(
+        [sys.executable, "-c", example],
+        env=os.environ | variables | {"PITWALL_OFFLINE": "1"},
+        capture_output=True,
+        text=True,
+        timeout=120,
+    )
+    assert done.stdout.startswith("Teo Maravel won the 2099 Lunarian Grand Prix"), done.stderr
+    assert "took pole for the 2099 Lunarian Grand Prix" in done.stdout

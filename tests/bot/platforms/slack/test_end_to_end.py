@@ -122,3 +122,19 @@ async def test_subscribing_where_the_bot_cannot_post_says_how_to_mend_it(slack, 
         refusal = await slack.post_number(1)
     assert refusal.only_for == ADMIN
     assert "/invite" in refusal.text
+
+
+async def test_buttons_and_commands_follow_a_dms_new_language(slack, running):
+    async with running():
+        await slack.say("who won the last race?", channel=DM)
+        english = await slack.post_number(1)
+        await slack.slash("settings language pt", channel=DM)
+        await slack.post_number(2)
+        await slack.click(english, "Qualifying")
+        pressed = await slack.post_number(3)
+        await slack.slash("settings language en", channel=DM)
+        await slack.post_number(4)
+        await slack.slash("standings", channel=DM)
+        typed = await slack.post_number(5)
+    assert "fez a pole" in pressed.text
+    assert "leads the 2026" in typed.text
