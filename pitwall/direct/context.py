@@ -41,7 +41,7 @@ def without_pointers(q: Reading, topic: Topic | None) -> Reading | None:
     if q.has(m.THERE):
         if _race_of(topic) is None or q.has(m.PLACE):
             return None
-        q = q.plus(_race_of(topic), None if q.has(m.YEAR | m.OF_A_RECORD) else _year_of(topic))
+        q = q.plus(_race_of(topic), None if q.has(m.YEAR) or _is_a_record(q) else _year_of(topic))
     if q.has(m.THAT_YEAR):
         if topic.season is None or q.has(m.YEAR):
             return None
@@ -96,8 +96,7 @@ def in_its_championship(q: Reading, topic: Topic) -> Reading:
 
 def lent(q: Reading, topic: Topic, setting: Setting) -> Reading | None:
     """Return the question as it would be asked by itself, or None if that is in doubt."""
-    counts_wins = q.has(m.HOW_MANY) and q.has(m.RACES | m.WIN) and q.has(m.SUBJECTS)
-    if q.has(m.OF_A_RECORD) or counts_wins:
+    if _is_a_record(q):
         return q if is_whole_record(q, topic, setting) else None
     if topic.scale in (Scale.CAREER, None):
         named = q.has(m.PLACE | m.YEAR | m.OF_A_SEASON | m.OF_A_CALENDAR | m.VERSUS)
@@ -132,6 +131,19 @@ def is_whole_record(q: Reading, topic: Topic, setting: Setting) -> bool:
     return q.has(m.OF_ALL_TIME) or not (of_the_table and in_that_season)
 
 
+def may_count_races(q: Reading, topic: Topic) -> bool:
+    """After "the first race of 2024", "and the second?" may be the next race, or its runner-up."""
+    in_order = topic.argument("round") or topic.argument("race") == "last"
+    return bool(in_order) and q.has(m.DEFINITE) and q.has(m.ORDINAL) and q.only(m.ORDINAL)
+
+
+def _is_a_record(q: Reading) -> bool:
+    """Tell "most wins", and also "how often did he win" and "has he won at Monza"."""
+    counts = q.has(m.HOW_MANY) and q.has(m.RACES | m.FEAT)
+    ever = q.is_perfect and q.has(m.FEAT) and not q.has(m.OF_A_SEASON)
+    return q.has(m.OF_A_RECORD) or ((counts or ever) and q.has(m.SUBJECTS))
+
+
 def _has_unspoken_subject(q: Reading) -> bool:
     """Tell "started where?", which some languages say as a rule."""
     others = m.SUBJECTS | m.WHO | m.DRIVER | m.TEAM | m.ORDINAL
@@ -142,6 +154,9 @@ def _has_unspoken_subject(q: Reading) -> bool:
 def _in_the_table(q: Reading, topic: Topic, setting: Setting) -> Reading | None:
     # After a champion, "which team?" asks for his.
     if topic.call is None or (q.only(m.TEAM) and not q.marked(m.TEAM, m.PLURAL)):
+        return None
+    # "And 2019?" after the title maths does not ask for a table.
+    if topic.statistic is Kind.TITLES and q.only(m.YEAR | m.SUBJECTS):
         return None
     q = in_its_championship(q, topic)
     if not q.without(m.CONSTRUCTORS).has(m.OF_A_SEASON):

@@ -19,7 +19,6 @@ _SHORTHAND: dict[str, list[Word]] = {
 }
 _YEARS: dict[str, int] = {m.LAST_YEAR: -1, m.THIS_YEAR: 0, m.NEXT_YEAR: 1}
 _GRID_SLOTS = (m.LAST, m.ORDINAL, m.GRID, m.POLE)
-_FEATS = (m.WIN, m.PODIUM, m.POLE)
 _NAMES = (m.DRIVER_NAME, m.TEAM_NAME, m.NATIONALITY)
 
 
@@ -100,7 +99,7 @@ def _is_last_feat(labelled: Sequence[Word]) -> bool:
         return False
     between = (m.RACE, m.SPRINT, m.QUALIFYING, m.PLACE, m.HE, *_NAMES)
     feat = next((word for word in words[start + 1 :] if word.meaning not in between), None)
-    return feat is not None and feat.meaning in _FEATS and m.PERSON not in feat.marks
+    return feat is not None and feat.meaning in m.FEAT.split() and m.PERSON not in feat.marks
 
 
 def _settle(word: Word) -> Word:

@@ -47,6 +47,7 @@ PRESENT = declare("present")
 PAST_VERB = declare("past_verb")
 PERSONAL = declare("personal")
 """A verb that is said of a driver, even if none is named."""
+DEFINITE = declare("definite")
 PLURAL = declare("plural")
 PERSON = declare("person")
 """Winner, as against win."""
@@ -179,6 +180,7 @@ WDC = declare("wdc")
 WDCS = declare("wdcs")
 
 SUBJECTS = DRIVER_NAME | TEAM_NAME
+FEAT = WIN | PODIUM | POLE
 CONTEST = CHAMPIONSHIP | CONSTRUCTORS | CHAMPION | TITLE | STANDINGS
 PRACTICE = FP1 | FP2 | FP3
 NAMED_RACE = PLACE | ROUND_NUMBER | LAST_RACE | NTH_RACE | FINALE | RECENT_DAY

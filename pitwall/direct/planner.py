@@ -39,6 +39,8 @@ class Planner:
         return []
 
     def in_thread(self, q: Reading, topic: Topic, setting: Setting) -> list[Plan]:
+        if context.may_count_races(q, topic):
+            return []
         if changed := self.follow_up(q, topic, setting):
             return [changed]
         if (whole := _spelt_out(q, topic, setting)) is None:

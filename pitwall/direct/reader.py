@@ -20,6 +20,7 @@ from pitwall.direct.reading import Reading
 from pitwall.direct.setting import Setting
 from pitwall.direct.vocabulary import Vocabulary, vocabularies
 from pitwall.errors import PitWallError
+from pitwall.f1.names.index import spellings
 from pitwall.f1.names.places import place_key
 from pitwall.f1.names.zones import zone_labels
 from pitwall.released.turns import topic_of_turn
@@ -79,7 +80,10 @@ class Reader:
         if dated or tool is None or tool.scale not in (Scale.RACE, Scale.TABLE):
             return None
         setting = await self._setting()
-        year = setting.now.year
+        year, key = setting.now.year, place_key(str(place))
+        known = key.isdigit() or spellings(key, setting.names.places.labels)
+        if not known and (await self._data.freshness()).complete:
+            return None  # The tool says that there is no such race.
         seasons = setting.seasons_of(str(place))[:3] or [year, year - 1, year - 2]
         rest = {name: value for name, value in call.args.items() if name != "season"}
         buttons = (Button(str(s), replace(call, args={"season": s, **rest})) for s in seasons)

@@ -58,6 +58,11 @@ class Reading:
         return self.has(m.PRESENT) and not self.has(m.PAST)
 
     @property
+    def is_perfect(self) -> bool:
+        """It asks what has happened so far: "has won", "já ganhou"."""
+        return self.has(m.PAST_VERB) and (self.is_present or self.has(m.ALREADY))
+
+    @property
     def is_past(self) -> bool:
         return self.has(m.PAST | m.PAST_VERB) and not self.is_present
 

@@ -34,7 +34,12 @@ class Setting:
 
     @property
     def race_weekend(self) -> bool:
-        return any(race.sessions[0].day <= self.now.date() <= race.day for race in self.calendar)
+        return self.this_weekend is not None
+
+    @property
+    def this_weekend(self) -> Race | None:
+        today = self.now.date()
+        return next((r for r in self.calendar if r.sessions[0].day <= today <= r.day), None)
 
     @property
     def season_over(self) -> bool:

@@ -89,6 +89,7 @@ class Lookup:
             for race in await self._data.calendar(year):
                 if (held := race.session(session)) and held.end > now:
                     return race
+        await self.calendar(season)
         raise NotRunYet(
             f"no {session} is left on the {season} calendar, and the data has no later one",
             "error.nothing_next",

@@ -20,6 +20,13 @@ LEADS = {
     "who won monaco 2019 | what team does he drive for": "Ferrari: Lewis Hamilton's team in 2026",
     "who won the last race | how many points did lando score": "70 laps, 25 points",
     "2021 standings | who is third": "Bottas finished 3rd in the 2021",
+    # What someone has done so far is a record, even after a race.
+    "who won the last race | how many times has hamilton won there": "has 8 wins at the Hungarian",
+    "quem ganhou monaco 2019 | quantas vezes ele ganhou lá": "tem 3 vitórias no GP de Mônaco.",
+    "who won monaco 2019 | has leclerc won at monaco": "Charles Leclerc has 1 win",
+    "quem ganhou a última corrida | o alonso já ganhou lá?": "tem 1 vitória no GP da Hungria.",
+    "who won monaco 2019 | did leclerc win there": "retired from the 2019 Monaco",
+    "when did vettel clinch the 2011 title | and 2013?": "at the Indian Grand Prix",
     # A verb with no subject is about the thread's driver.
     "quem ganhou em interlagos 2024 | largou de onde": "Max Verstappen largou em 17º",
     "quem fez a pole em interlagos 2024 | terminou em que posição": "Lando Norris terminou",
@@ -44,6 +51,7 @@ LEADS = {
     "senna vs verstappen": "over their careers",
     "senna x prost quem ganhou mais": "51 a 41 em vitórias na carreira",
     "hamilton vs schumacher | who has more poles": "104 to 68 on poles",
+    "senna vs prost | who won more titles": "4 to 3 on titles",
     "hamilton vs schumacher | just quali": "in qualifying from 2010 to 2012",
     "hamilton vs schumacher | and 2011?": "on points in 2011",
     # After a start time, a country is a clock.
@@ -69,6 +77,8 @@ HANDED_ON = [
     "verstappen reason brazil 2024",
     "who won the spring",
     "largou de onde",
+    "who won the first race of 2024 | and the second?",
+    "can norris still win the title | and 2023?",
     "alonso's last sprint win",
     "how many current champions",
     "when is the next race | how many laps",
@@ -112,6 +122,17 @@ async def test_a_race_still_to_come_is_followed_by_the_one_run_in_that_country(r
     told = await result(real_core, "get_qualifying", season=2026, race="spain")
     assert "Barcelona Grand Prix has been run" in told["error"]
     assert (await thread(real_core, "who won monza this year")).reply.cards == ()
+
+
+async def test_todays_session_is_still_todays_once_it_is_over(invented_core):
+    invented_core.clock.set("2099-05-31T20:00:00Z")
+    for question in ("is there a race today", "what time is quali this weekend"):
+        assert "Lunarian Grand Prix was on" in (await thread(invented_core, question)).reply.lead
+
+
+async def test_no_season_is_asked_for_a_race_that_never_was(invented_core):
+    asked = Question("/f1 results", call=ToolCall("get_race_results", {"race": "narnia"}))
+    assert "I know no Grand Prix" in (await invented_core.engineer.answer(asked)).reply.lead
 
 
 async def test_every_grid_is_whole_and_in_order(real_core):

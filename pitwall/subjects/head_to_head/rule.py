@@ -77,6 +77,8 @@ def follow_up(q: Reading, topic: Topic, setting: Setting) -> ToolCall | None:
 
 
 def _measures(q: Reading) -> list[str]:
+    if q.has(m.PODIUMS | m.POINTS | m.POLES | m.TITLES):
+        q = q.without(m.WIN)  # "Who won more titles"
     named = [measure for measure, words in (MEASURES | _OF_CAREERS).items() if q.has(words)]
     return named or ["races"] * q.has(m.RACE | m.RACES)
 

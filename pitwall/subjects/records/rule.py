@@ -52,10 +52,13 @@ def records(q: Reading, setting: Setting) -> ToolCall | None:
     modes += ["best_season"] if q.has(IN_A_SEASON) else []
     if stat is None or len(modes) > 1 or not q.only(_record_words(q, stat, modes)):
         return None
-    # "Has Albon won a race?"
+    # "Has Albon won a race?", "Has he won at Monza?"
     ever_won = q.only(m.SUBJECTS | m.WIN | m.RACE | m.YEAR) and q.has(m.RACE)
-    counts = ever_won or q.has(
-        m.HOW_MANY | m.CAREER | m.ALREADY | BEST_FINISH | m.WHEN | WHAT_YEAR | PLURALS
+    so_far = q.is_perfect and not year and q.has(m.FEAT) and q.has(m.PLACE | m.PODIUM | m.POLE)
+    counts = (
+        ever_won
+        or so_far
+        or q.has(m.HOW_MANY | m.CAREER | m.ALREADY | BEST_FINISH | m.WHEN | WHAT_YEAR | PLURALS)
     )
     ranks = q.has(m.MOST) or (q.has(PLURALS) and q.has(m.ROWS) and not q.has(m.SUBJECTS))
     if not (modes or ranks or (counts and q.has(m.SUBJECTS | m.NATIONALITY))):

@@ -120,6 +120,10 @@ def weekend(q: Reading, setting: Setting) -> ToolCall | None:
     elif this_week or (q.has(_DAYS) and not setting.race_weekend):
         focus = "race_week"
     round = q.number(m.ROUND_NUMBER)
+    # Today's session is still today's once it is over.
+    if (today := setting.this_weekend) and q.has(m.RECENT_DAY) and not q.has(m.NEXT):
+        year, round = today.season, today.round
+        focus = None if focus == "race_week" and today.end <= setting.now else focus
     return call(
         "get_schedule", focus, season=year, race=place, round=round, session=session, timezone=zone
     )

@@ -49,10 +49,8 @@ class _Standings(Tool[Tally]):
         season = args["season"]
         if season != self.clock.now().year or args.keys() & {"after_round", "race"}:
             return error
-        if not await self.data.calendar(season):
-            error = NotRunYet(
-                str(error), "standings.no_season_yet", season=season, previous=season - 1
-            )
+        error.key = "standings.not_started" if "day" in error.details else "standings.no_season_yet"
+        error.details["previous"] = season - 1
         return error.but({"season": season - 1}, f"say so, and give the {season - 1} standings")
 
     async def asked(self, args: Mapping[str, Any]) -> Topic:

@@ -64,7 +64,9 @@ def title(q: Reading, setting: Setting) -> ToolCall | None:
 def follow_up(q: Reading, topic: Topic, setting: Setting) -> ToolCall | None:
     if topic.argument("what_if"):
         return None
-    if q.only(m.YEAR) and not topic.argument("contender"):
+    # A final table says who clinched it, and not whether someone could once have won.
+    settled = topic.answer or (topic.season != setting.year and not topic.race)
+    if q.only(m.YEAR) and (settled or not topic.argument("contender")):
         return topic.again(season=q.number(m.YEAR))
     named = q.subjects or ([topic.he] if q.has(m.HE) and topic.he else [])
     if len(named) == 1 and q.only(m.SUBJECTS | NEED | m.HE):
