@@ -74,7 +74,10 @@ class Engineer:
         runs = await self._with_stand_in(run)
         lead = " ".join(self._toolbox.lead(each, say) for each in runs) if runs[1:] else None
         reply = await self._toolbox.present(runs, say, lead)
-        return _answer(question, reply, "direct", runs, topic=await self._toolbox.topic(runs))
+        # The thread goes on from what was asked, though "he" is whom the stand-in named.
+        topic, *others = [await self._toolbox.topic_of(each.call, each.outcome) for each in runs]
+        topic = topic.model_copy(update={"answer": others[0].answer}) if others else topic
+        return _answer(question, reply, "direct", runs, topic=topic)
 
     async def answer_with_model(
         self, question: Question, history: Sequence[Turn], max_calls: int | None = None

@@ -25,8 +25,8 @@ _COMMAND = re.compile(r"(?:export|setx?)\s+(?![\s=])|\$env:", re.IGNORECASE)
 _ASSIGNMENT = re.compile(r"([A-Za-z_][\w.-]*)\s*(?:=|:(?!//))\s*(.*)")
 # Not another program's: a name of ours, text in a second encoding, a lone address or token.
 _BROKEN = (
-    rf"\b(?i:{OURS.pattern})|^(?:PITWALL|SLACK|DISCORD|GOOGLE) |^[^ -~]{{6}}"
-    r"|^(?:Bot )?(?:[\w.]+(?:-|://)\S+|(?=.*[a-z])(?=.*[A-Z\d])[\w.]{20,})$"
+    rf"\b(?i:{OURS.pattern})|^(?:PITWALL|SLACK|DISCORD|GOOGLE|GEMINI|OPENAI) |^[^ -~]{{6}}"
+    r"|^(?:Bot )?(?:(?=.*\d)[\w.]+-\S+|\w+://\S+|(?=.*[a-z])(?=.*[A-Z])[\w.-]{20,}|[\da-f]{32})$"
 )
 _QUOTES = ('"“”„«»', "'‘’‚", "`")
 _COMMENT = re.compile(r"(?:^|\s)#.*")

@@ -15,6 +15,11 @@ def subject_folders() -> tuple[Path, ...]:
     return tuple(SUBJECTS / name for name in read_toml(SUBJECTS / "registry.toml")["subjects"])
 
 
+def shared_word_files() -> list[Path]:
+    """Return the words that the subjects share: a file for each language, named by its code."""
+    return sorted(path for path in SUBJECTS.glob("*.toml") if path.stem != "registry")
+
+
 def subject_modules(part: str) -> list[ModuleType]:
     """Import one file, such as `rule`, of each subject that has it."""
     return [

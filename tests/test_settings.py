@@ -101,6 +101,7 @@ def test_accents_survive_every_documented_encoding_in_a_tiny_file(save, mark, en
             "set -a",
             "source my-env/bin/activate",
         ),
+        *("npm_config_http2_enabled", "my-flag"),
         *("[database]", 'if [ -n "$CI" ]; then', "PATH+=:/opt/pitwall", "1PASSWORD_VAULT=x"),
         *('OTHER="never closed', "SLACK_WEBHOOK_URL", "DISCORD_GUILD=<your server>"),
     ],

@@ -63,7 +63,7 @@ def says_when(q: Reading) -> bool:
         )
         return q.has(m.OF_A_SEASON | m.OF_A_RECORD) or (whole and not q.continues)
     of_a_season = q.has(m.POINTS | m.DRIVE | m.OF_A_SEASON) and not q.has(_ASPECTS)
-    return q.is_present and q.has(m.SUBJECTS) and of_a_season
+    return (q.is_present or q.has(m.TOTAL)) and q.has(m.SUBJECTS) and of_a_season
 
 
 def means_now(q: Reading, scale: Scale, topic: Topic) -> bool:
@@ -72,7 +72,12 @@ def means_now(q: Reading, scale: Scale, topic: Topic) -> bool:
         return False
     match scale:
         case Scale.TABLE:
-            return True
+            # These look at what was just shown: "what's the full table", "who is in the points".
+            if q.has(m.CHAMPIONSHIP | m.CONSTRUCTORS | m.TITLE | m.SUBJECTS | m.LEFT):
+                return True
+            if topic.scale is Scale.TABLE:
+                return not (topic.race or q.has(m.FULL | m.ROWS | m.CHART)) or q.has(m.MOST)
+            return not q.only(m.WHO | m.POINTS)
         case Scale.CAREER:
             between_them = q.has(m.OF_TWO) and len(topic.drivers) == 2 and not q.has(m.SUBJECTS)
             return not (q.continues or between_them)
@@ -148,7 +153,8 @@ def _has_unspoken_subject(q: Reading) -> bool:
     """Tell "started where?", which some languages say as a rule."""
     others = m.SUBJECTS | m.WHO | m.DRIVER | m.TEAM | m.ORDINAL
     counts = q.has(m.HOW_MANY | m.WHEN | m.WHICH_LAP) and not q.has(m.RACE | m.RACES | m.SEASON)
-    return q.has(m.PERSONAL) and not q.has(others) and (q.has(m.WHERE) or counts)
+    verb = q.has(m.PERSONAL) or (q.has(m.START) and q.only(m.START | m.WHERE))
+    return verb and not q.has(others) and (q.has(m.WHERE) or counts)
 
 
 def _in_the_table(q: Reading, topic: Topic, setting: Setting) -> Reading | None:

@@ -1,15 +1,15 @@
 """What a subject gives the reader: `GRAMMAR`, in its `rule.py`."""
 
-import re
+import ast
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
-from operator import attrgetter
 from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING
 
 from pitwall.cards.reply import ToolCall
+from pitwall.direct import meanings
 from pitwall.folders import subject_modules
 from pitwall.tools.topic import Topic
 
@@ -20,8 +20,7 @@ if TYPE_CHECKING:
 Rule = Callable[["Reading", "Setting"], ToolCall | None]
 FollowUp = Callable[["Reading", Topic, "Setting"], ToolCall | None]
 
-_NOT_CODE = re.compile(r'""".*?"""|"[^"\n]*"|#[^\n]*', re.DOTALL)
-_MEANING = re.compile(r"(?<![.\w])(?:m\.\w+|_?[A-Z][A-Z0-9_]+\b)")
+_TAKE_MEANINGS = {"has", "only", "marked", "which", "names", "text", "number", "without"}
 
 
 @dataclass(frozen=True)
@@ -39,10 +38,23 @@ def grammars() -> tuple[Grammar, ...]:
 
 def checked(rules: ModuleType) -> ModuleType:
     """Refuse a misspelt meaning now. Python would wait until a question reached its line."""
-    source = Path(str(rules.__file__)).read_text(encoding="utf-8")
-    for name in {*_MEANING.findall(_NOT_CODE.sub("", source))}:
-        try:
-            attrgetter(name)(rules)
-        except AttributeError:
-            raise NameError(f"{rules.__name__} uses {name}, which is not declared") from None
+    nodes = [*ast.walk(ast.parse(Path(str(rules.__file__)).read_bytes()))]
+    stored = {
+        node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)
+    }
+    known = vars(rules)
+    for node in nodes:
+        match node:
+            case ast.Attribute(ast.Name(owner), name) if known.get(owner) is meanings:
+                declared = hasattr(meanings, name)
+            case ast.Name(name) if name.isupper():
+                declared = name in known or name in stored
+            case ast.Call(ast.Attribute(attr=method), [ast.Constant(str(name))]) if (
+                method in _TAKE_MEANINGS
+            ):
+                declared = False
+            case _:
+                continue
+        if not declared:
+            raise NameError(f"{rules.__name__} uses {name!r}, which is no declared meaning")
     return rules

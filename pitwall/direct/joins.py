@@ -97,9 +97,14 @@ def _is_last_feat(labelled: Sequence[Word]) -> bool:
     start = meanings.index(m.LAST)
     if meanings[start - 1 : start] == [m.AT] or m.AFTER_ITS_NOUN in words[start].marks:
         return False
-    between = (m.RACE, m.SPRINT, m.QUALIFYING, m.PLACE, m.HE, *_NAMES)
+    if {m.FINISH, m.START} & {*meanings[:start]}:  # "Did he finish the last race on the podium"
+        return False
+    between = (m.RACE, m.SPRINT, m.QUALIFYING, m.PLACE, m.AT, m.FINISH, m.START, m.HE, *_NAMES)
     feat = next((word for word in words[start + 1 :] if word.meaning not in between), None)
-    return feat is not None and feat.meaning in m.FEAT.split() and m.PERSON not in feat.marks
+    if feat is None or m.PERSON in feat.marks:
+        return False
+    scored = feat.meaning == m.POINTS and m.PAST_VERB in feat.marks
+    return scored or feat.meaning in (m.FEAT | m.RETIRE).split()
 
 
 def _settle(word: Word) -> Word:

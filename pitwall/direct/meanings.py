@@ -45,6 +45,9 @@ TIMING = declare("timing")
 # Marks, which a word has beside its meaning.
 PRESENT = declare("present")
 PAST_VERB = declare("past_verb")
+OF_AN_EVENT = declare("of_an_event")
+"""A verb that tells of one occasion even in the present: "how many points does he get"."""
+OF_A_POSITION = declare("of_a_position")
 PERSONAL = declare("personal")
 """A verb that is said of a driver, even if none is named."""
 DEFINITE = declare("definite")
@@ -93,7 +96,7 @@ TOTAL = declare("total")
 HE = declare("he")
 THERE = declare("there")
 THAT_YEAR = declare("that_year")
-STILL = declare("still")
+STILL = declare("still", PRESENT)
 ALREADY = declare("already")
 LEFT = declare("left")
 FULL = declare("full")
@@ -163,7 +166,7 @@ FASTEST_LAP = declare("fastest_lap")
 TYRES = declare("tyres")
 GAP = declare("gap")
 BEHIND = declare("behind")
-LEAD = declare("lead")
+LEAD = declare("lead", PRESENT)
 LED = declare("led")
 
 # Championships, and who is in them.

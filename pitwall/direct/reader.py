@@ -11,7 +11,6 @@ from pitwall.archive.race_data import RaceData
 from pitwall.cards.reply import Button, ToolCall
 from pitwall.clock import Clock
 from pitwall.direct.context import thread_topic
-from pitwall.direct.dictionary import is_ordinary
 from pitwall.direct.grammar import Grammar, grammars
 from pitwall.direct.labels import Labeller
 from pitwall.direct.planner import Plan, Planner
@@ -24,6 +23,7 @@ from pitwall.f1.names.index import spellings
 from pitwall.f1.names.places import place_key
 from pitwall.f1.names.zones import zone_labels
 from pitwall.released.turns import topic_of_turn
+from pitwall.tools.dictionary import is_ordinary
 from pitwall.tools.lookup import LAST, NEXT, Lookup
 from pitwall.tools.registry import TOOLS
 from pitwall.tools.tool import Tool

@@ -55,7 +55,7 @@ class Reading:
     @property
     def is_present(self) -> bool:
         """It is in the present tense, as "has won" is too."""
-        return self.has(m.PRESENT) and not self.has(m.PAST)
+        return self.has(m.PRESENT) and not self.has(m.PAST | m.OF_AN_EVENT)
 
     @property
     def is_perfect(self) -> bool:

@@ -8,7 +8,7 @@ from pathlib import Path
 from pitwall.direct import meanings as m
 from pitwall.direct.grammar import grammars
 from pitwall.f1.names.index import fold
-from pitwall.folders import SUBJECTS, read_toml, subject_files
+from pitwall.folders import read_toml, shared_word_files, subject_files
 
 
 @dataclass(frozen=True)
@@ -40,8 +40,7 @@ class Vocabulary:
 @cache
 def vocabularies() -> tuple[Vocabulary, ...]:
     grammars()  # They declare the subjects' own meanings.
-    shared = sorted(path for path in SUBJECTS.glob("*.toml") if path.stem != "registry")
-    return tuple(read_vocabulary(path, *subject_files(path.name)) for path in shared)
+    return tuple(read_vocabulary(path, *subject_files(path.name)) for path in shared_word_files())
 
 
 @cache

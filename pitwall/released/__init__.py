@@ -1,1 +1,1 @@
-"""What keeps programs and stored turns of earlier releases working. New code has no use for it."""
+"""What keeps programs and stored turns of earlier releases working."""

@@ -8,6 +8,7 @@ from importlib.machinery import ModuleSpec
 from types import ModuleType
 
 MOVED: dict[str, str] = {
+    "pitwall.agent.fact_check.fields": "pitwall.released.field_names",
     "pitwall.direct.follow_ups": "pitwall.released.grammar",
     "pitwall.direct.rules": "pitwall.released.grammar",
     "pitwall.direct.rules.career": (

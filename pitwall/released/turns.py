@@ -7,6 +7,7 @@ from pydantic import ValidationError
 from pitwall.cards.reply import ToolCall
 from pitwall.f1.names.places import place_key
 from pitwall.tools.arguments import usable
+from pitwall.tools.fields import Kind
 from pitwall.tools.lookup import LAST, NEXT
 from pitwall.tools.registry import TOOLS
 from pitwall.tools.topic import Scale, Topic, only
@@ -43,6 +44,7 @@ def topic_of_call(stored: StoredCall) -> Topic:
             championship="constructors" if of_teams else None,
             drivers=() if of_teams or not answered else tuple(drivers),
             position=args.get("position") or None,
+            statistic=Kind.TITLES if "decided" in result else None,
             narrowed=bool(_NARROWING & args.keys()),
             answer=None if stored.focus or "team" in args else _placed(result, args),
             call=ToolCall(tool.name, args, stored.focus) if all_valid else None,

@@ -1,7 +1,7 @@
 """Turn the names in a tool's arguments into races, drivers and teams, or say why not."""
 
 import asyncio
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from zoneinfo import ZoneInfo
 
@@ -13,6 +13,7 @@ from pitwall.f1.names.entrants import Entrants, index_drivers, index_teams, marq
 from pitwall.f1.names.index import aliases, fold
 from pitwall.f1.names.places import Places, Venue, place_key
 from pitwall.f1.names.zones import find_zone, zone_labels
+from pitwall.tools.dictionary import is_ordinary
 
 LAST: frozenset[str] = frozenset(aliases("places")["last"])
 NEXT: frozenset[str] = frozenset(aliases("places")["next"])
@@ -104,7 +105,7 @@ class Lookup:
         index = (await self.names()).drivers
         if not present.keys() <= index.careers.keys():
             index = index_drivers(_joined(index, present.values()))
-        return _known(index.find(text, season, present), text, "driver")
+        return await _known(index, text, season, present, "driver")
 
     async def driver(
         self, text: str, season: int | None = None, among: Iterable[Driver] = ()
@@ -130,7 +131,7 @@ class Lookup:
         index = (await self.names()).teams
         if not present.keys() <= index.careers.keys():
             index = index_teams(_joined(index, present.values()))
-        found = _known(index.find(text, season, present), text, "team")
+        found = await _known(index, text, season, present, "team")
         if len(found) > 1:
             raise AmbiguousName(text, [team_name(team) for team in found[:6]])
         return found[0]
@@ -210,7 +211,10 @@ def _joined(index: Entrants[Entrant], present: Iterable[Entrant]) -> list[Career
     return list(careers.values())
 
 
-def _known(found: list[Entrant], text: str, kind: str) -> list[Entrant]:
-    if not found:
+async def _known(
+    index: Entrants[Entrant], text: str, season: int | None, among: Collection[str], kind: str
+) -> list[Entrant]:
+    found, typed = index.find(text, season, among), fold(text)
+    if not found or (typed not in index.labels and await asyncio.to_thread(is_ordinary, typed)):
         raise UnknownName(f"no {kind} is called {text!r}; check the name", f"error.unknown_{kind}")
     return found

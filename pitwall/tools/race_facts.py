@@ -35,7 +35,7 @@ class RaceFacts(ToolResult):
         """The arguments that name this race in a button."""
         return {"season": self.season, "round": self.round}
 
-    def topic(self, focus: str | None) -> Topic:
+    def thread_topic(self, focus: str | None) -> Topic:
         return self.race_topic()
 
     def race_topic(self, session: SessionKind = "race", **known: Any) -> Topic:

@@ -36,8 +36,10 @@ class RaceTool(Tool[R]):
         where = {"race": args.get("race"), "round": args.get("round")}
         if "season" in args:
             with suppress(PitWallError):
-                race = (await self.choose(args)).race
-                where = {"season": race.season, "race": race.name, "round": race.round}
+                race = (choice := await self.choose(args)).race
+                # A place as it was typed can mean another race in another year.
+                typed = args.get("race") if choice.others and "round" not in args else None
+                where = {"season": race.season, "race": typed or race.name, "round": race.round}
         if not any(where.values()) or place_key(where["race"] or "") in LAST | NEXT:
             return Topic(answered=False)
         where["session"] = args.get("session", self.session)

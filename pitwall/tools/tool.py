@@ -92,7 +92,7 @@ class ToolResult(Facts):
     def to_json(self) -> dict[str, Any]:
         return self.model_dump(mode="json", exclude_none=True)
 
-    def topic(self, focus: str | None) -> Topic:
+    def thread_topic(self, focus: str | None) -> Topic:
         """Say what this is about, for follow-ups. `focus` is what its lead gave first."""
         return Topic()
 
@@ -143,9 +143,9 @@ class Tool(ABC, Generic[R]):
     async def asked(self, args: Mapping[str, Any]) -> Topic:
         """Say what a call with no result was about. `args` are the valid ones only."""
         season, drivers = args.get("season"), []
-        for name in args.get("drivers") or filter(None, [args.get("driver")]):
-            with suppress(PitWallError):
-                drivers.append((await self.lookup.driver(name, season)).name)
+        names = args.get("drivers") or filter(None, [args.get("driver")])
+        with suppress(PitWallError):
+            drivers = [(await self.lookup.driver(name, season)).name for name in names]
         return Topic(
             scale=self.scale,
             season=season,

@@ -104,7 +104,9 @@ class Toolbox:
             return Topic(answered=False)
         args, all_valid = usable(type(tool), call.args)
         topic = (
-            outcome.topic(call.focus) if isinstance(outcome, ToolResult) else await tool.asked(args)
+            outcome.thread_topic(call.focus)
+            if isinstance(outcome, ToolResult)
+            else await tool.asked(args)
         )
         # Asked again without its bad argument, the call would answer another question.
         return topic.model_copy(update={"call": replace(call, args=args) if all_valid else None})

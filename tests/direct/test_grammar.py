@@ -82,7 +82,6 @@ NOT_SO_PLAIN = [
     "who has won for the most teams",
     "who won senna's last race",
     "who is behind norris",
-    "how many drivers won in 2012",
     "how many sprint wins does max have",
     "how many times has norris finished second",
     "wins per season",

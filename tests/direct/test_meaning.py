@@ -4,8 +4,8 @@ import pytest
 
 from pitwall.cards.reply import ToolCall
 from pitwall.cards.text import reply_text
-from pitwall.direct.dictionary import is_ordinary
 from pitwall.errors import NotPublished
+from pitwall.tools.dictionary import is_ordinary
 from pitwall.turns import Question, Turn
 from tests.support.tools import result, thread
 
@@ -19,6 +19,12 @@ LEADS = {
     "constructors standings | who leads the championship": "Antonelli leads the 2026 drivers'",
     "who won monaco 2019 | what team does he drive for": "Ferrari: Lewis Hamilton's team in 2026",
     "who won the last race | how many points did lando score": "70 laps, 25 points",
+    "who won the 2021 title | championship leader": "Antonelli leads the 2026",
+    "2008 standings | what's the full table": "Lewis Hamilton won the 2008",
+    "standings after round 5 2021 | who is leading": "Max Verstappen led the 2021",
+    "who won the last race | how many points does he get": "70 laps, 25 points",
+    "who won spain this year | and 2025": "Oscar Piastri won the 2025 Spanish",
+    "who won spain this year | who got pole": "for the 2026 Barcelona Grand Prix",
     "2021 standings | who is third": "Bottas finished 3rd in the 2021",
     # What someone has done so far is a record, even after a race.
     "who won the last race | how many times has hamilton won there": "has 8 wins at the Hungarian",
@@ -37,6 +43,10 @@ LEADS = {
     "alonso's last monaco win": "2007 Monaco Grand Prix",
     "williams last grand prix victory": "2012 Spanish Grand Prix",
     "última corrida que o alonso venceu": "GP da Espanha de 2013",
+    "última corrida em que o alonso venceu": "GP da Espanha de 2013",
+    "last race alonso finished on the podium": "latest podium came",
+    "the last race alonso scored points": "latest score came",
+    "did alonso finish the last race on the podium": "finished 14th in the 2026 Hungarian",
     "did alonso win the last race": "finished 14th in the 2026 Hungarian",
     "was alonso the last race winner": "finished 14th in the 2026 Hungarian",
     # Champions are people.
@@ -45,6 +55,10 @@ LEADS = {
     "how many ferrari champions have there been": "9 different champions for Ferrari",
     "how many different winners in 2012": "8 different winners in 2012",
     "how many british champions | and german?": "3 different champions among German",
+    "how many brits have won the title": "11 different champions",
+    "quantos brasileiros têm título": "3 campeões diferentes",
+    "how many drivers won in 2012": "8 different winners",
+    "how many british champions | and ferrari": "9 different champions for Ferrari",
     "how many british titles": "21 titles in all",
     # Two drivers with no season.
     "hamilton vs schumacher": "106 to 91 on wins over their careers",
@@ -59,13 +73,16 @@ LEADS = {
     "at 23:00 Australia/Sydney",
     "que horas é a próxima corrida | e no canadá?": "09:00 America/Toronto",
     "when is quali | in finland?": "17:00 Europe/Helsinki",
-    "what time is the race in australia": "23:00 Australia/Sydney, in Zandvoort",
+    "what time is the next race in australia": "23:00 Australia/Sydney, in Zandvoort",
+    "when is the miami gp | what time is qualifying in miami": "Qualifying for the 2026 Miami",
     "next race australian time": "23:00 Australia/Sydney, in Zandvoort",
     "when is monza | and singapore?": "2026 Singapore Grand Prix",
     # The grid is not qualifying.
     "who started second in the last race": "Charles Leclerc started the 2026 Hungarian Grand Prix "
     "2nd on the grid. He qualified 3rd.",
     "starting grid for the last race | who was fifth": "Lewis Hamilton started",
+    "quem ganhou em interlagos 2024 | larga de onde": "largou em 17º",
+    "starting grid monza 1952": "Alberto Ascari started the 1952 Italian Grand Prix from pole.",
     "where did sainz start in monaco 2015": "from the pit lane",
     # Slips are still forgiven.
     "strolls best ever finish": "Lance Stroll's best finish is 3rd",
@@ -77,6 +94,14 @@ HANDED_ON = [
     "verstappen reason brazil 2024",
     "who won the spring",
     "largou de onde",
+    "who won brazil 2024 | from what position",
+    "who won the last race | who is in the points",
+    "who won the last race | lando total points",
+    "hamilton vs rosberg | how many wins does he have",
+    "última corrida que o alonso abandonou",
+    "how many brits have poles",
+    "how many drivers are in the championship",
+    "what time is the race in australia",
     "who won the first race of 2024 | and the second?",
     "can norris still win the title | and 2023?",
     "alonso's last sprint win",
@@ -99,6 +124,13 @@ async def test_what_no_tool_answers_is_handed_on(real_core):
 def test_an_ordinary_word_of_any_language_is_known_without_its_accents():
     assert all(map(is_ordinary, ["reason", "batalha", "razoes", "ganador"]))
     assert not any(map(is_ordinary, ["verstapen", "standigns", "reaso"]))
+
+
+async def test_a_tool_takes_no_ordinary_word_for_a_name_either(real_core):
+    assert (
+        "no driver"
+        in (await result(real_core, "get_records", stat="wins", driver="reason"))["error"]
+    )
 
 
 async def test_careers_have_the_records_figures_and_a_button_for_the_shared_years(real_core):

@@ -6,11 +6,12 @@ from typing import Annotated
 
 import pytest
 
+from pitwall.cards.wording import catalogue, languages
 from pitwall.direct.grammar import checked
 from pitwall.direct.vocabulary import read_vocabulary
 from pitwall.folders import SUBJECTS, subject_folders
 from pitwall.tools.fields import About, Kind, Owner
-from pitwall.tools.registry import TOOLS, declared_meanings, field_meanings
+from pitwall.tools.registry import LACKING, TOOLS, declared_meanings, field_meanings
 from pitwall.tools.tool import Tool, ToolResult
 from tests.support.shared import ROOT
 from tests.support.tools import result, text, thread
@@ -47,15 +48,15 @@ def test_a_field_with_no_kind_or_with_anothers_name_is_refused():
         declared_meanings([*TOOLS, tool_returning(Confusing)])
 
 
-@pytest.mark.parametrize("slip", ["m.PODUIM", "STPOS"])
+@pytest.mark.parametrize("slip", ["m.PODUIM", "STPOS", "'wnis'"])
 def test_a_misspelt_meaning_fails_as_its_rule_is_loaded(tmp_path, slip):
     path = tmp_path / "rule.py"
     path.write_text(
-        f"from pitwall.direct import meanings as m\ndef rule(q): return q.has(m.WIN | {slip})\n"
+        f"from pitwall.direct import meanings as m\ndef rule(q): return q.has({slip})\n"
     )
     spec = spec_from_file_location("rule", path)
     spec.loader.exec_module(module := module_from_spec(spec))
-    with pytest.raises(NameError, match=slip):
+    with pytest.raises(NameError, match=slip.removeprefix("m.")):
         checked(module)
 
 
@@ -89,6 +90,10 @@ def test_only_subjects_and_the_alerts_made_of_them_name_a_tool():
     for path in (*ROOT.glob("pitwall/**/*.py"), *ROOT.glob("bot/**/*.py")):
         if not path.relative_to(ROOT).as_posix().startswith(allowed):
             assert not name.search(path.read_text("utf-8")), path
+
+
+def test_whatever_is_lacking_can_be_said_on_a_card():
+    assert all(catalogue(code)[f"lacking.{each.key}"] for each in LACKING for code in languages())
 
 
 async def test_what_no_tool_covers_is_said_to_be_lacking(invented_core):

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from pitwall.agent.fact_check import numerals
 from pitwall.agent.fact_check.cast import Cast, Party, is_team
-from pitwall.agent.fact_check.fields import honour_of, kind_of, meaning_of, subjects_of
+from pitwall.agent.fact_check.declared import meaning_of
 from pitwall.tools.fields import Kind, Owner
 
 _FEATS = {"wins": "win", "podiums": "podium", "poles": "pole", "titles": "champion"}
@@ -58,7 +58,7 @@ class _Walk:
         for key, value in fields.items():
             path = f"{here.column[1]}.{key}".lstrip(".")
             field = here._replace(
-                about=here.about | subjects_of(path), column=(here.column[0], path)
+                about=here.about | meaning_of(path).about, column=(here.column[0], path)
             )
             for item in value if isinstance(value, list) else [value]:
                 yield from self._honours(item, field)
@@ -95,10 +95,10 @@ class _Walk:
         return here
 
     def _honours(self, item: Any, field: Fact) -> Iterator[Fact]:
-        honour = honour_of(field.column[1])
+        honour = meaning_of(field.column[1]).honour
         if honour and isinstance(item, Mapping) and ("driver" in item or "team" in item):
             yield self._situate(item, field)._replace(kind=honour)
-        elif honour and isinstance(item, str):
+        elif honour and meaning_of(field.column[1]).kind is Kind.ID:
             yield field._replace(kind=honour, owners=self._cast.with_id(item))
 
     def _read(self, key: str, value: Any, field: Fact) -> Iterator[Fact]:
@@ -114,19 +114,19 @@ class _Walk:
         elif re.fullmatch(r"\d{4}-\d\d-\d\d", value):
             yield from date_facts(date.fromisoformat(value), field)
         elif (match := _FIGURE.fullmatch(value)) and (numeral := numerals.read_digits(match)):
-            figure = self._figure(numeral.values[0], field)
+            figure = self._figure(numeral.values[0], field, written=True)
             yield figure._replace(kind="clock") if numeral.form == "clock" else figure
         elif kind in (Kind.STATUS, Kind.POSITION):
             yield field._replace(kind="status", value=value.replace("_", " "))
         elif kind not in (Kind.DRIVER, Kind.TEAM, Kind.RIVAL, Kind.LABEL):
             yield field._replace(kind="race" if kind is Kind.PLACE else "note", value=value)
 
-    def _figure(self, value: float, field: Fact) -> Fact:
-        path = field.column[1]
-        kind = kind_of(path)
+    def _figure(self, value: float, field: Fact, written: bool = False) -> Fact:
+        meaning = meaning_of(field.column[1], written)
+        kind = None if meaning.kind in (Kind.COUNT, Kind.PLACE) else meaning.kind
         if kind is Kind.PLACES:
             field = field._replace(about=field.about | {"gain" if value >= 0 else "lose"})
-        if meaning_of(path).owner is Owner.TEAM:
+        if meaning.owner is Owner.TEAM:
             field = field._replace(owners=field.team or self._teams_on(value))
         return field._replace(kind=kind or self._stat or "count", value=abs(value))
 

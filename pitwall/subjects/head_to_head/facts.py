@@ -64,7 +64,7 @@ class Versus(ToolResult):
     """Beside careers: the first and the last season in which they met."""
     by_grid: bool = Field(default=False, exclude=True)
 
-    def topic(self, focus: str | None) -> Topic:
+    def thread_topic(self, focus: str | None) -> Topic:
         named = [self.driver, *(score.driver for score in self.drivers or self.careers or ())]
         return Topic(
             scale=Scale.CAREER,

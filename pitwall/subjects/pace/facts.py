@@ -57,7 +57,7 @@ class PaceComparison(RaceFacts):
     notes: Annotated[list[Note], Kind.NOTE]
     timing: Timing = Field(exclude=True, repr=False)
 
-    def topic(self, focus: str | None) -> Topic:
+    def thread_topic(self, focus: str | None) -> Topic:
         return self.race_topic(drivers=[each.driver for each in self.drivers], statistic=Kind.TIME)
 
     @property

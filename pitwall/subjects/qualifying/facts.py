@@ -51,7 +51,7 @@ class Order(RaceFacts):
     def in_grid_order(self) -> bool:
         return self.grid_asked and self.has_grid
 
-    def topic(self, focus: str | None) -> Topic:
+    def thread_topic(self, focus: str | None) -> Topic:
         asked = [row for row in self.qualifying if row.driver_id in self.asked_ids]
         front = filter(
             None, [None if self.grid_asked else self.fastest_in_qualifying, self.first_on_grid]

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import Field
 
@@ -27,6 +27,7 @@ from pitwall.tools.tool import (
     Round,
     Season,
 )
+from pitwall.tools.who import Who
 
 
 class Qualifying(RaceTool[Order]):
@@ -54,11 +55,8 @@ class Qualifying(RaceTool[Order]):
         attempts = _attempts(timed, starters)
         in_grid_order = grid and bool(starters)
         if in_grid_order:
-            order = [result.driver.id for result in starters]
-            attempts = sorted(
-                (a for a in attempts if a.driver_id in order),
-                key=lambda a: order.index(a.driver_id),
-            )
+            starting = (a for a in attempts if a.grid or a.pit_lane_start)
+            attempts = sorted(starting, key=lambda a: a.grid or math.inf)
         field = [row.driver for row in timed] + [result.driver for result in starters]
         named = await self.lookup.everyone(drivers or (), choice.race.season, field)
         asked = [driver.id for driver in named]
@@ -68,15 +66,15 @@ class Qualifying(RaceTool[Order]):
             asked += [a.driver_id for a in attempts if a.position == position]
         fastest = next((row for row in timed if row.position == 1), None)
         front = pole_sitter(choice.race, starters)
-        listed = attempts if in_grid_order or not timed else attempts[: len(timed)]
-        shown = {a.driver_id for a in (listed if grid else listed[:limit])}.union(asked)
+        entries = len(attempts if in_grid_order else timed or attempts)
+        rows = entries if grid else min(limit, entries)
         return Order(
             **RaceFacts.header(choice),
             fastest_in_qualifying=fastest
             and Front(driver=fastest.driver.name, time=_attempt(fastest, timed).time),
             first_on_grid=front and Front(driver=front.driver.name),
-            qualifying=[a for a in attempts if a.driver_id in shown],
-            entries=len(listed),
+            qualifying=[a for i, a in enumerate(attempts) if i < rows or a.driver_id in asked],
+            entries=entries,
             did_not_take_part=[driver.name for driver in named if driver not in field] or None,
             note="the data has this race's grid but no qualifying times"
             if not timed
@@ -112,16 +110,20 @@ class Qualifying(RaceTool[Order]):
 
 def _attempts(timed: Sequence[QualifyingResult], starters: Sequence[Result]) -> list[Attempt]:
     """Return those who qualified, in order, and then those who started without doing so."""
-    attempts = {row.driver.id: _attempt(row, timed) for row in timed}
-    # Whoever took over a second car has a second line, which is not where he started.
-    for result in {result.driver.id: result for result in reversed(starters)}.values():
-        who = {"driver_id": result.driver.id, "driver": result.driver.name}
-        own = attempts.get(result.driver.id) or Attempt(
-            **who, team=team_name(result.team), grid=None
-        )
-        start = {"grid": result.grid or None, "pit_lane_start": result.grid == 0 or None}
-        attempts[result.driver.id] = own.model_copy(update=start)
-    return sorted(attempts.values(), key=lambda a: (a.position or math.inf, a.grid or math.inf))
+    qualified = {row.driver.id: _attempt(row, timed) for row in timed}
+    others = []
+    for result in starters:
+        start: dict[str, Any] = {
+            "grid": result.grid or None,
+            "pit_lane_start": not result.grid or None,
+        }
+        if own := qualified.get(result.driver.id):
+            qualified[own.driver_id] = own.model_copy(update=start)
+        else:
+            others.append(
+                Attempt(**Who.fields(result.driver), team=team_name(result.team), **start)
+            )
+    return [*qualified.values(), *others]
 
 
 def _attempt(row: QualifyingResult, timed: Sequence[QualifyingResult]) -> Attempt:

@@ -24,7 +24,8 @@ def lead(result: Order, focus: str | None, say: Wording) -> str:
         say("qualifying.absent", driver=who, race=race) for who in result.did_not_take_part or ()
     ]
     if not sentences and result.position_asked and (result.has_grid or not result.grid_asked):
-        key = "qualifying.nobody_started" if result.grid_asked else "qualifying.nobody"
+        by_grid = result.grid_asked or not result.fastest_in_qualifying
+        key = "qualifying.nobody_started" if by_grid else "qualifying.nobody"
         sentences = [say(key, position=say.ordinal(result.position_asked), race=race)]
     sentences = sentences or (_front if result.in_grid_order else _pole)(result, race, say)
     unknown = [say("qualifying.no_grid_yet", race=race)] * (of_the_start and not result.has_grid)
@@ -99,10 +100,12 @@ def _own(attempt: Attempt, race: str, say: Wording) -> str:
 
 def _front(result: Order, race: str, say: Wording) -> list[str]:
     front, fastest = result.first_on_grid, result.fastest_in_qualifying
-    if front is None:  # The pole sitter did not start, and his slot stayed empty.
+    if front is None:
         return [_start(result.qualifying[0], race, say)]
     behind = [attempt.driver for attempt in result.qualifying if attempt.grid in (2, 3)]
-    sentences = [say("qualifying.front", driver=front.driver, race=race, behind=behind)]
+    # The source gives a shared car's slot to all who drove it.
+    key = "qualifying.front" if len(behind) in (1, 2) else "qualifying.started_first"
+    sentences = [say(key, driver=front.driver, race=race, behind=behind)]
     if fastest and fastest.driver != front.driver:
         sentences.append(say("qualifying.but_fastest", driver=fastest.driver))
     return sentences

@@ -87,7 +87,7 @@ class Record(ToolResult):
     of_teams: bool = Field(exclude=True)
     at_kind: str | None = Field(exclude=True)
 
-    def topic(self, focus: str | None) -> Topic:
+    def thread_topic(self, focus: str | None) -> Topic:
         who = self.career or Who()
         return Topic(
             scale=Scale.CAREER,

@@ -1,6 +1,7 @@
 """Plain questions about career totals and all-time records."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 from pitwall.cards.reply import ToolCall
 from pitwall.direct import meanings as m
@@ -14,8 +15,8 @@ from pitwall.tools.topic import Topic
 STARTS = declare("starts", m.OF_A_RECORD)
 FASTEST_LAPS = declare("fastest_laps", m.OF_A_RECORD)
 BEST_FINISH = declare("best_finish", m.OF_A_RECORD)
-WINNERS = declare("winners", m.OF_A_RECORD)
-POLE_SITTERS = declare("pole_sitters", m.OF_A_RECORD)
+WINNERS = declare("winners", m.OF_A_RECORD, m.PLURAL)
+POLE_SITTERS = declare("pole_sitters", m.OF_A_RECORD, m.PLURAL)
 YOUNGEST = declare("youngest", m.OF_ALL_TIME)
 OLDEST = declare("oldest", m.OF_ALL_TIME)
 STREAK = declare("streak", m.OF_ALL_TIME)
@@ -40,7 +41,11 @@ _ANY_RECORD = any_of(*STATS.values()) | m.SUBJECTS | m.PLACE | m.YEAR | m.SINCE_
 _ANY_RECORD |= m.CAREER | m.RACE | m.RACES | m.DRIVER | m.TEAM | YOUNGEST | OLDEST | m.LAST
 _ANY_RECORD |= STREAK | IN_A_SEASON | m.NOW | m.ALREADY | m.SEASON
 _HOLDERS_LISTED = 20
-_HOLDERS = {"wins": WINNERS, "poles": POLE_SITTERS, "titles": m.CHAMPION}
+_HOLDERS = {
+    "titles": m.CHAMPION | m.TITLE | m.CHAMPIONSHIP,
+    "poles": POLE_SITTERS | m.POLE,
+    "wins": WINNERS | m.WIN,
+}
 
 
 def records(q: Reading, setting: Setting) -> ToolCall | None:
@@ -86,13 +91,17 @@ def records(q: Reading, setting: Setting) -> ToolCall | None:
 def holders(q: Reading, setting: Setting) -> ToolCall | None:
     """Count people, not what they won: "how many British champions"."""
     stats = [stat for stat, meaning in _HOLDERS.items() if q.has(meaning)]
-    if len(stats) != 1 or not _counts_holders(q):
+    if not (stats and _counts_holders(q)):
         return None
     words = _HOLDERS[stats[0]] | m.HOW_MANY | m.IS_THERE | m.CAREER | m.SINCE_YEAR | m.DRIVER
     words |= m.NATIONALITY | m.TEAM_NAME | m.ALREADY
-    words |= m.CONSTRUCTORS if stats == ["titles"] else m.PLACE | m.YEAR
+    if q.has(m.PAST_VERB):  # "Have won the title"
+        words |= m.WIN
+    words |= m.CONSTRUCTORS if stats[0] == "titles" else m.PLACE | m.YEAR | m.RACE
     teams, year = q.names(m.TEAM_NAME), q.number(m.YEAR)
     doubts = (
+        # "How many drivers are in the championship"
+        q.has(m.DRIVER) and not q.has(m.PAST_VERB | m.CHAMPION | WINNERS | POLE_SITTERS),
         len(teams) > 1 or (year and q.has(m.SINCE_YEAR)),
         q.has(m.CONSTRUCTORS) and q.has(m.DRIVER | m.TEAM_NAME),
         _may_be_a_nation(q, setting),
@@ -131,7 +140,9 @@ def follow_up(q: Reading, topic: Topic, setting: Setting) -> ToolCall | None:
     if q.has(m.DRIVER_NAME) and not team and topic.argument("by") != "teams":
         return topic.again(driver=q.text(m.DRIVER_NAME), nationality=None)
     if q.has(m.TEAM_NAME) and not driver:
-        return topic.again(team=q.text(m.TEAM_NAME))
+        asked = topic.again(team=q.text(m.TEAM_NAME), nationality=None)
+        its_drivers = asked.focus == "holders" and not topic.argument("by")
+        return replace(asked, args={**asked.args, "by": "drivers"}) if its_drivers else asked
     if q.has(m.NATIONALITY) and topic.argument("nationality"):
         return topic.again(nationality=q.text(m.NATIONALITY))
     if q.has(m.PLACE) and topic.argument("stat") != "titles":
@@ -152,8 +163,13 @@ def _another(topic: Topic, **changes: object) -> ToolCall:
 
 
 def _counts_holders(q: Reading) -> bool:
-    people = q.has(WINNERS | POLE_SITTERS) or q.marked(m.CHAMPION, m.PLURAL)
-    return people and q.has(m.HOW_MANY) and not q.has(m.TIMES)
+    """Tell "how many champions", and "how many Brits have won" from "how many British wins"."""
+    if not q.has(m.HOW_MANY) or q.has(m.TIMES):
+        return False
+    counted = next((b.meaning for a, b in pairwise(q.words) if a.meaning == m.HOW_MANY), None)
+    has_verb = q.has(m.PRESENT | m.PAST_VERB) and not q.has(m.IS_THERE)
+    people = counted in (m.NATIONALITY, m.DRIVER) and (has_verb or not q.has(PLURALS | m.POINTS))
+    return people or q.has(WINNERS | POLE_SITTERS) or q.marked(m.CHAMPION, m.PLURAL)
 
 
 def _stat(q: Reading, first: bool) -> str | None:

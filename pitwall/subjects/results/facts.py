@@ -83,7 +83,7 @@ class Classification(RaceFacts):
     team_asked: str | None = Field(default=None, exclude=True)
     position_asked: int | None = Field(default=None, exclude=True)
 
-    def topic(self, focus: str | None) -> Topic:
+    def thread_topic(self, focus: str | None) -> Topic:
         placed = [row for row in self.results if row.position == (self.position_asked or 1)]
         answers: dict[str | None, Sequence[Entry | LapOf | Gain]] = {
             None: () if self.team_asked else placed,

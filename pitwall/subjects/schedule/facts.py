@@ -53,7 +53,7 @@ class Timetable(ToolResult):
     wanted: Wanted = Field(exclude=True)
     zone: str | None = Field(exclude=True)
 
-    def topic(self, focus: str | None) -> Topic:
+    def thread_topic(self, focus: str | None) -> Topic:
         if self.weekend is None:
             return Topic(scale=Scale.CALENDAR, season=self.season)
         return Topic(

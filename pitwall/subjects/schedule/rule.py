@@ -63,14 +63,9 @@ def weekend(q: Reading, setting: Setting) -> ToolCall | None:
         return call("get_schedule", None, season=setting.year, race="last")
     year, place, zone = q.number(m.YEAR), q.text(m.PLACE), q.text(m.ZONE)
     sessions = q.which(SESSIONS)
-    # "What time is the race in Australia", once that race is over, asks for the clock there.
-    on_its_clock = q.has(m.IN_PLACE) and q.has(m.WHAT_TIME) and q.has(m.RACE | SESSIONS)
-    if (
-        place
-        and on_its_clock
-        and find_zone(place)
-        and not (zone or year or setting.is_to_come(place))
-    ):
+    # "What time is the next race in Australia", once that one is over, asks for the clock there.
+    on_its_clock = q.has(m.NEXT) and q.has(m.WHAT_TIME) and q.has(m.IN_PLACE)
+    if on_its_clock and may_be_a_zone(place) and not (zone or year or setting.is_to_come(place)):
         q, place, zone = q.without(m.PLACE), None, place
     specific = q.has(m.PLACE | m.ROUND_NUMBER)
     words = m.WHEN | m.WHAT_TIME | m.TIME | m.WHERE | m.NEXT | CALENDAR | m.WEEKEND | m.START
@@ -95,6 +90,7 @@ def weekend(q: Reading, setting: Setting) -> ToolCall | None:
     doubts = (
         len(sessions) > 1,
         q.is_past and not year,
+        q.has(m.WHERE) and q.has(m.OF_A_POSITION | m.START),
         year and not specific,
         q.has(m.TIME) and place and year and not (sessions or zone or q.has(m.RACE | m.START)),
         q.has(CALENDAR) and not specific and not q.has(SCHEDULE) and not q.has(m.NEXT | m.WEEKEND),
@@ -141,7 +137,8 @@ def follow_up(q: Reading, topic: Topic, setting: Setting) -> ToolCall | None:
     # "And in Brazil?" asks for the clock there, unless the thread is going from race to race.
     by_name = topic.argument("race") not in (None, "next")
     if place and q.has(m.IN_PLACE) and find_zone(place):
-        if setting.is_to_come(place) and (by_name or not (q.continues or q.only(m.PLACE))):
+        a_race = setting.is_to_come(place) or (q.has(m.PLACE) and not may_be_a_zone(place))
+        if a_race and (by_name or not (q.continues or q.only(m.PLACE))):
             return None
         zone = place
     elif place:

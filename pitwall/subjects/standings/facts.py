@@ -34,7 +34,7 @@ class Tally(StageFacts):
     charted: bool = Field(exclude=True)
     position_asked: int | None = Field(default=None, exclude=True)
 
-    def topic(self, focus: str | None) -> Topic:
+    def thread_topic(self, focus: str | None) -> Topic:
         placed = [row for row in self.standings if row.position == (self.position_asked or 1)]
         named = [row for row in self.standings if row.id in self.asked_ids]
         return self.table_topic(

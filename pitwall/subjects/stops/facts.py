@@ -46,7 +46,7 @@ class StopReport(RaceFacts):
     timing: Timing = Field(exclude=True, repr=False)
     drivers_asked: tuple[str, ...] = Field(default=(), exclude=True)
 
-    def topic(self, focus: str | None) -> Topic:
+    def thread_topic(self, focus: str | None) -> Topic:
         best = self.quickest_in_race if focus == "quickest" else None
         answer = best and best.driver
         return self.race_topic(drivers=self.drivers_asked, statistic=Kind.STOPS, answer=answer)

@@ -74,7 +74,7 @@ class Outlook(StageFacts):
     note: Annotated[str | None, Kind.NOTE]
     asked_id: str | None = Field(exclude=True)
 
-    def topic(self, focus: str | None) -> Topic:
+    def thread_topic(self, focus: str | None) -> Topic:
         asked = [chance for chance in self.contenders if chance.id == self.asked_id]
         answer = self.champion and self.champion.driver
         return self.table_topic(asked, statistic=Kind.TITLES, answer=answer)

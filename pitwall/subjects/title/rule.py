@@ -12,7 +12,7 @@ from pitwall.f1.points import FIRST_SEASON_COUNTING_EVERY_RESULT
 from pitwall.tools.topic import Topic
 
 OUTLOOK = declare("outlook", m.OF_A_SEASON)
-CAN = declare("can", m.OF_A_SEASON)
+CAN = declare("can", m.OF_A_SEASON, m.PRESENT)
 NEED = declare("need", m.OF_A_SEASON)
 CLINCH = declare("clinch", m.OF_A_SEASON)
 BEFORE = declare("before")

@@ -9,5 +9,5 @@ class Sets(RaceFacts):
     driver: Annotated[str, Kind.DRIVER]
     sets: Annotated[int, Kind.COUNT]
 
-    def topic(self, focus: str | None) -> Topic:
+    def thread_topic(self, focus: str | None) -> Topic:
         return self.race_topic(drivers=[self.driver])
