@@ -148,11 +148,11 @@ class Conversation:
         if untried and (response := await self._as_command(question, history)):
             return response
         if not self._engineer.has_model:
-            return _response(self._engineer.decline(question, "no_model", history))
+            return _response(self._engineer.decline(question, "no_model"))
         if claim.lane != "quick":
             return await self._ask_model(claim, question, history)
         passed = await self._transact(partial(self._pass_to_model, claim=claim))
-        return None if passed else self._over_quota(question, history)
+        return None if passed else self._over_quota(question, language)
 
     async def _as_command(self, question: Question, history: list[Turn]) -> Response | None:
         """Take text that is no plain question as a tool's command, if it has the form of one."""
@@ -191,21 +191,20 @@ class Conversation:
         while (reserved := await self._transact(reserve)) is None:  # noqa: ASYNC110
             await asyncio.sleep(0.1)
         if not reserved.calls:
-            return self._over_quota(question, history)
+            return self._over_quota(question, self._engineer.language(question, history))
         answer = await self._engineer.answer_with_model(question, history, reserved.calls)
         if answer.draft:
             self._metrics.count_draft(answer.draft)
         unused = replace(reserved, calls=reserved.calls - answer.model_calls)
         return replace(_response(answer), unused=unused)
 
-    def _over_quota(self, question: Question, history: list[Turn]) -> Response:
+    def _over_quota(self, question: Question, language: str) -> Response:
         self._metrics.refusals.labels("model_quota").inc()
-        answer = self._engineer.decline(question, "quota", history)
-        limit = wording(answer.reply.language)(
-            "desk.model_limit", calls=self._settings.daily_llm_calls
-        )
+        answer = self._engineer.decline(replace(question, language=language), "quota")
+        limit = wording(language)("desk.model_limit", calls=self._settings.daily_llm_calls)
         reply = replace(answer.reply, lead=f"{answer.reply.lead} {limit}")
-        return _response(replace(answer, reply=reply))
+        turn = answer.turn.model_copy(update={"channel_language": question.language})
+        return _response(replace(answer, reply=reply, turn=turn))
 
     def _is_late(self, claim: Claim) -> bool:
         waited = timedelta(seconds=self._clock.now().timestamp() - claim.received)

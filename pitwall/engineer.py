@@ -49,7 +49,7 @@ class Engineer:
             return answer
         if self.has_model:
             return await self.answer_with_model(question, history)
-        return self.decline(question, "no_model", history)
+        return self.decline(question, "no_model")
 
     async def answer_directly(self, question: Question, history: Sequence[Turn]) -> Answer | None:
         """Answer a button, a subcommand or a plain question. None means that it needs a model."""
@@ -107,10 +107,8 @@ class Engineer:
         topic = await self._toolbox.topic(draft.runs) if draft.runs else None
         return _answer(question, reply, "model", draft.runs, draft, topic=topic)
 
-    def decline(
-        self, question: Question, reason: Literal["no_model", "quota"], history: Sequence[Turn] = ()
-    ) -> Answer:
-        say = wording(self.language(question, history))
+    def decline(self, question: Question, reason: Literal["no_model", "quota"]) -> Answer:
+        say = wording(self.language(question, ()))
         return _answer(question, _plain(say, f"answer.{reason}", "answer.can_do"), "none")
 
     def language(self, question: Question, history: Sequence[Turn]) -> str:

@@ -112,7 +112,7 @@ async def test_no_thread_raises_or_changes_a_question_that_stands_alone(
         else:
             question = Question(typed(dice, dice.choice([SELF_CONTAINED, FRAGMENTS, FRAGMENTS])))
         answer = await engineer.answer_directly(question, history)
-        return answer or engineer.decline(question, "no_model", history)
+        return answer or engineer.decline(question, "no_model")
 
     async def substance(text, history):
         """The words may be in the thread's language, so compare what was looked up."""
