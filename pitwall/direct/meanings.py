@@ -3,12 +3,14 @@
 The words themselves are in `subjects/LANGUAGE.toml` and in each subject's folder.
 """
 
+from functools import lru_cache
+
 
 class Meanings(str):
     """One declared meaning, or several joined by `|`."""
 
     def __or__(self, other: "Meanings") -> "Meanings":
-        return Meanings(f"{self} {other}")
+        return any_of(self, other)
 
 
 SENSES: dict[str, frozenset[str]] = {}
@@ -27,6 +29,7 @@ def declare(name: str, *wider: Meanings, numbering: Meanings | None = None) -> M
     return Meanings(name)
 
 
+@lru_cache(maxsize=4096)
 def any_of(*meanings: Meanings) -> Meanings:
     return Meanings(" ".join(meanings))
 

@@ -100,7 +100,7 @@ class Reader:
         """
         setting = await self._setting()
         plans: list[Plan] = []
-        for vocabulary in vocabularies():
+        for vocabulary in (each for each in vocabularies() if each.phrases):
             q = await _read(text, vocabulary, own, setting)
             fitting = self._planner.by_itself(q, topic, setting) if q else []
             if topic and not fitting:

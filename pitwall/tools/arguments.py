@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import cache
 from typing import Any, get_type_hints
 
@@ -38,6 +39,8 @@ def validate(tool: type[Tool[Any]], args: Mapping[str, Any]) -> dict[str, Any]:
 
 def usable(tool: type[Tool[Any]], args: Mapping[str, Any]) -> tuple[dict[str, Any], bool]:
     """Return the arguments that are valid each by itself, and whether that is all of them."""
+    with suppress(BadArguments):
+        return validate(tool, args), True
     model, given = _model(tool), _given(args)
     kept = {}
     for name, value in given.items():
