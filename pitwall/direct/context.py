@@ -6,6 +6,7 @@ from pitwall.direct import meanings as m
 from pitwall.direct.reading import Reading
 from pitwall.direct.setting import Setting
 from pitwall.direct.vocabulary import Word
+from pitwall.f1.names.zones import find_zone
 from pitwall.tools.fields import Kind
 from pitwall.tools.topic import Scale, Topic
 
@@ -85,7 +86,7 @@ def means_now(q: Reading, scale: Scale, topic: Topic) -> bool:
             is_over = topic.scale in (Scale.RACE, Scale.TABLE, Scale.CAREER) and topic.answered
             the_next = is_over and q.has(m.TIMING) and q.has(_SESSIONS)
             its_own = q.has(m.PLACE | m.OF_A_CALENDAR) or the_next
-            return its_own and not q.continues
+            return its_own and not (q.continues or _may_ask_for_a_clock(q, topic))
     return False
 
 
@@ -104,6 +105,9 @@ def lent(q: Reading, topic: Topic, setting: Setting) -> Reading | None:
     if _is_a_record(q):
         return q if is_whole_record(q, topic, setting) else None
     if topic.scale in (Scale.CAREER, None):
+        of_a_season = q.has(m.OF_A_SEASON | m.POINTS) and not q.has(m.PLACE | m.YEAR)
+        if topic.season and q.is_past and of_a_season:
+            return q.plus(_year_of(topic))
         named = q.has(m.PLACE | m.YEAR | m.OF_A_SEASON | m.OF_A_CALENDAR | m.VERSUS)
         return q if named and not q.continues else None
     if topic.scale is Scale.TABLE and q.only(_OF_A_TABLE):
@@ -113,6 +117,8 @@ def lent(q: Reading, topic: Topic, setting: Setting) -> Reading | None:
         its_calendar = topic.scale is Scale.TABLE and q.has(m.OF_A_CALENDAR) and not q.has(m.LEFT)
         looks_back = q.continues or q.has(m.PAST | m.WIN | m.AFTER) or its_calendar
         return q.plus(_year_of(topic)) if looks_back and not q.has(m.YEAR) else q
+    if _may_ask_for_a_clock(q, topic):
+        return None
     at_the_race = _at_the_race(q, topic, setting)
     return at_the_race and _in_the_session(at_the_race, topic)
 
@@ -132,8 +138,8 @@ def is_whole_record(q: Reading, topic: Topic, setting: Setting) -> bool:
     )
     if q.has(m.PAST):
         return dated or q.has(m.TITLES | m.CHAMPION) or not (topic.narrowed or in_that_season)
-    of_the_table = topic.scale in (Scale.TABLE, Scale.CALENDAR) and topic.season != setting.year
-    return q.has(m.OF_ALL_TIME) or not (of_the_table and in_that_season)
+    of_a_season = topic.scale not in (Scale.RACE, Scale.WEEKEND) and topic.season != setting.year
+    return q.has(m.OF_ALL_TIME) or not (of_a_season and in_that_season)
 
 
 def may_count_races(q: Reading, topic: Topic) -> bool:
@@ -147,6 +153,12 @@ def _is_a_record(q: Reading) -> bool:
     counts = q.has(m.HOW_MANY) and q.has(m.RACES | m.FEAT)
     ever = q.is_perfect and q.has(m.FEAT) and not q.has(m.OF_A_SEASON)
     return q.has(m.OF_A_RECORD) or ((counts or ever) and q.has(m.SUBJECTS))
+
+
+def _may_ask_for_a_clock(q: Reading, topic: Topic) -> bool:
+    """After a start time, "what time in Brazil?" is no question about the race there."""
+    in_a_place = topic.scale is Scale.WEEKEND and q.has(m.IN_PLACE) and q.has(m.TIMING | m.TIME)
+    return in_a_place and not q.has(_SESSIONS) and bool(find_zone(q.text(m.PLACE) or ""))
 
 
 def _has_unspoken_subject(q: Reading) -> bool:

@@ -33,6 +33,9 @@ LEADS = {
     "quem ganhou a última corrida | o alonso já ganhou lá?": "tem 1 vitória no GP da Hungria.",
     "who won monaco 2019 | did leclerc win there": "retired from the 2019 Monaco",
     "when did vettel clinch the 2011 title | and 2013?": "at the Indian Grand Prix",
+    # The past tense keeps the season of a comparison or a record.
+    "hamilton vs massa 2008 | who was champion": "Lewis Hamilton won the 2008",
+    "quantas vitórias o senna teve em 1991 | quantos pontos ele fez": "com 96 pontos",
     # A verb with no subject is about the thread's driver.
     "quem ganhou em interlagos 2024 | largou de onde": "Max Verstappen largou em 17º",
     "quem fez a pole em interlagos 2024 | terminou em que posição": "Lando Norris terminou",
@@ -67,11 +70,14 @@ LEADS = {
     "hamilton vs schumacher | who has more poles": "104 to 68 on poles",
     "senna vs prost | who won more titles": "4 to 3 on titles",
     "hamilton vs schumacher | just quali": "in qualifying from 2010 to 2012",
+    "pit stops hungary 2026 | senna vs prost": "over their careers",
     "hamilton vs schumacher | and 2011?": "on points in 2011",
     # After a start time, a country is a clock.
     "what time is the next race | and in australia": "Dutch Grand Prix is on Sunday 23 August 2026 "
     "at 23:00 Australia/Sydney",
     "que horas é a próxima corrida | e no canadá?": "09:00 America/Toronto",
+    "quando é a próxima corrida | que horas é no brasil": "10:00 America/Sao_Paulo",
+    "when is monza | what time in mexico": "07:00 America/Mexico_City, in Monza",
     "when is quali | in finland?": "17:00 Europe/Helsinki",
     "what time is the next race in australia": "23:00 Australia/Sydney, in Zandvoort",
     "when is the miami gp | what time is qualifying in miami": "Qualifying for the 2026 Miami",
@@ -94,6 +100,9 @@ HANDED_ON = [
     "verstappen reason brazil 2024",
     "who won the spring",
     "largou de onde",
+    "when is the next british gp",
+    "what is the max number of wins in a season",
+    "how many wins did hamilton have in 2019 | how many winners",
     "who won brazil 2024 | from what position",
     "who won the last race | who is in the points",
     "who won the last race | lando total points",

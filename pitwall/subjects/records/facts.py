@@ -91,6 +91,7 @@ class Record(ToolResult):
         who = self.career or Who()
         return Topic(
             scale=Scale.CAREER,
+            season=self.from_season if self.from_season == self.to_season else None,
             drivers=tuple(filter(None, [who.driver])),
             teams=tuple(filter(None, [who.team, self.for_team])),
             statistic=Kind(self.stat),

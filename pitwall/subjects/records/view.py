@@ -111,7 +111,8 @@ def _ranking(result: Record, ranking: Sequence[Holder], say: Wording) -> list[st
 def _holders(result: Record, say: Wording) -> list[str]:
     holders = say(f"records.holders.{_kind(result)}", count=result.different_holders)
     sentences = [say("records.different", holders=holders, scope=_scope(result, say))]
-    if result.all_together is not None:
+    # Two of a team's drivers can share one win, so theirs do not add up to the team's.
+    if result.all_together is not None and not result.for_team:
         sentences.append(
             say("records.in_all", amount=_amount(_kind(result), result.all_together, say))
         )

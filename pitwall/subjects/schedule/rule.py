@@ -70,16 +70,8 @@ def weekend(q: Reading, setting: Setting) -> ToolCall | None:
     specific = q.has(m.PLACE | m.ROUND_NUMBER)
     words = m.WHEN | m.WHAT_TIME | m.TIME | m.WHERE | m.NEXT | CALENDAR | m.WEEKEND | m.START
     words |= m.ZONE | m.RACE | _DAYS | SESSIONS
-    words |= (
-        m.PLACE
-        | m.YEAR
-        | m.ROUND_NUMBER
-        | m.WHICH_RACE
-        | RACE_WEEK
-        | SPRINT_WEEKEND
-        | m.IS_THERE
-        | FUTURE
-    )
+    words |= m.PLACE | m.YEAR | m.ROUND_NUMBER | m.WHICH_RACE | RACE_WEEK | SPRINT_WEEKEND
+    words |= m.IS_THERE | FUTURE
     has_sprint = q.has(SPRINT_WEEKEND) or (q.has(m.IS_THERE) and sessions == ["sprint"])
     this_week = q.has(RACE_WEEK) or (q.has(m.IS_THERE) and q.has(_DAYS) and not has_sprint)
     asks = q.has(m.WHEN | m.WHAT_TIME | m.NEXT | CALENDAR) or (
@@ -87,8 +79,11 @@ def weekend(q: Reading, setting: Setting) -> ToolCall | None:
     )
     if not (q.only(words) and (asks or has_sprint or this_week)):
         return None
+    to_come = setting.is_to_come(place, year) or setting.is_to_come(place, setting.year + 1)
     doubts = (
         len(sessions) > 1,
+        # The tool would give this year's, which is over.
+        place and q.has(m.NEXT | FUTURE) and not (to_come or year),
         q.is_past and not year,
         q.has(m.WHERE) and q.has(m.OF_A_POSITION | m.START),
         year and not specific,
@@ -138,7 +133,8 @@ def follow_up(q: Reading, topic: Topic, setting: Setting) -> ToolCall | None:
     by_name = topic.argument("race") not in (None, "next")
     if place and q.has(m.IN_PLACE) and find_zone(place):
         a_race = setting.is_to_come(place) or (q.has(m.PLACE) and not may_be_a_zone(place))
-        if a_race and (by_name or not (q.continues or q.only(m.PLACE))):
+        the_time = q.has(m.WHAT_TIME) and not sessions
+        if a_race and not the_time and (by_name or not (q.continues or q.only(m.PLACE))):
             return None
         zone = place
     elif place:
