@@ -35,6 +35,8 @@ def thread_topic(topics: Sequence[Topic]) -> Topic | None:
 def without_pointers(q: Reading, topic: Topic | None) -> Reading | None:
     """Replace "he", "there" and "that year", or return None if the thread has no such thing."""
     topic = topic or Topic()
+    if q.has(m.THIS_OR_THAT) and q.is_past and topic.season not in (None, q.number(m.YEAR)):
+        return None
     if (q.has(m.HE) or _has_unspoken_subject(q)) and not q.has(m.DRIVER_NAME):
         if topic.he is None:
             return None
@@ -109,7 +111,8 @@ def lent(q: Reading, topic: Topic, setting: Setting) -> Reading | None:
         if topic.season and q.is_past and of_a_season:
             return q.plus(_year_of(topic))
         named = q.has(m.PLACE | m.YEAR | m.OF_A_SEASON | m.OF_A_CALENDAR | m.VERSUS)
-        return q if named and not q.continues else None
+        points_back = q.continues or (q.has(m.IT) and not q.has(m.PLACE))
+        return q if named and not points_back else None
     if topic.scale is Scale.TABLE and q.only(_OF_A_TABLE):
         return _in_the_table(q, topic, setting)
     of_a_season = q.has(m.OF_A_SEASON | m.OF_A_CALENDAR | m.AFTER | m.VERSUS)

@@ -53,6 +53,9 @@ OF_AN_EVENT = declare("of_an_event")
 OF_A_POSITION = declare("of_a_position")
 PERSONAL = declare("personal")
 """A verb that is said of a driver, even if none is named."""
+IT = declare("it")
+THIS_OR_THAT = declare("this_or_that")
+"""It may point at today, or at what the thread was about."""
 DEFINITE = declare("definite")
 PLURAL = declare("plural")
 PERSON = declare("person")

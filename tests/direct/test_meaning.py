@@ -100,6 +100,8 @@ HANDED_ON = [
     "verstappen reason brazil 2024",
     "who won the spring",
     "largou de onde",
+    "what about the finale then | who won it last year",
+    "quem foi campeão em 2007 | quantas corridas o massa ganhou nesse ano",
     "when is the next british gp",
     "what is the max number of wins in a season",
     "how many wins did hamilton have in 2019 | how many winners",
