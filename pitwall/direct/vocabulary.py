@@ -6,9 +6,12 @@ from functools import cache
 from pathlib import Path
 
 from pitwall.direct import meanings as m
+from pitwall.direct.clues import Clues
 from pitwall.direct.grammar import grammars
 from pitwall.f1.names.index import fold
 from pitwall.folders import read_toml, shared_word_files, subject_files
+
+_SHORT_QUESTION = 5
 
 
 @dataclass(frozen=True)
@@ -50,13 +53,22 @@ def known_words() -> frozenset[str]:
 
 
 def detect_language(text: str) -> str | None:
-    """Return the language that knows most of the words, if there is one."""
-    words = fold(text).split()
-    counts = {each.language: sum(word in each.words for word in words) for each in vocabularies()}
-    best = [each for each in vocabularies() if counts[each.language] == max(counts.values())]
-    # A language that is listed only to be told apart must win outright.
-    best = [each for each in best if each.phrases] or best
-    return best[0].language if len(best) == 1 else None
+    """Return the language that most of the words suggest, even one that we do not speak."""
+    found = _clues().find(text)
+    most = max(map(len, found.values()), default=0)
+    best = sorted(language for language, words in found.items() if len(words) == most)
+    ours = [each.language for each in vocabularies() if each.phrases and each.language in best]
+    if len(ours) != 1:
+        return best[0] if best and not ours else None
+    # A tie goes to the language that we speak, unless it rests on one little word.
+    little = 2 if len(text.split()) > _SHORT_QUESTION else 1
+    slight = len(best) > 1 and most == 1 and len(found[ours[0]][0]) <= little
+    return None if slight else ours[0]
+
+
+@cache
+def _clues() -> Clues:
+    return Clues({each.language: each.words for each in vocabularies()})
 
 
 def read_vocabulary(shared: Path, *own: Path) -> Vocabulary:
