@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Any, Literal, Protocol
 
 from pydantic import BaseModel, ConfigDict
@@ -69,11 +70,20 @@ class Turn(BaseModel):
 
 
 @dataclass(frozen=True)
+class Picked:
+    """What a model chose to have said, besides the picks that stand on its tool runs."""
+
+    remarks: Sequence[str] = ()
+    whole: bool = False
+    """The model said that this is its answer. If not, code answers from its calls."""
+
+
+@dataclass(frozen=True)
 class Draft:
     """What a run of the agent came to."""
 
     lead: str | None
-    """The model's checked words; None if it failed or the fact check refused them."""
+    """The model's checked words; None if code is to write the lead."""
     runs: Sequence[ToolRun] = ()
     contents: Sequence[dict[str, Any]] = ()
     model_calls: int = 0
@@ -81,6 +91,10 @@ class Draft:
     output_tokens: int = 0
     failure: ModelFailure | None = None
     check: CheckOutcome | None = None
+    picked: Picked | None = None
+    """Set in the `facts` voice."""
+    resumes_at: datetime | None = None
+    """When a model's quota returns, if all were spent and said so."""
 
 
 class Drafter(Protocol):

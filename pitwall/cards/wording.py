@@ -1,8 +1,9 @@
 """Everything that the bot says in its own words, from one catalogue for each language."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from datetime import date, datetime, tzinfo
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,7 @@ DEFAULT_LANGUAGE = "en"
 _CATALOGUES = Path(__file__).parent / "languages"
 _GRAMMAR = ("words", "marks")
 """The tables of a subject's file that hold what is understood, not what is said."""
+_ONCE = re.compile(r"\[([^]|]*)\|?([^]]*)]")
 
 
 @cache
@@ -30,12 +32,21 @@ class Wording:
     """Call it with a key and the values of its blanks: `say("results.won", driver=name)`.
 
     A blank takes text, a number, a date, a race, or a list of those. With `count=1`, the key
-    `KEY_one` is used where the catalogue has it.
+    `KEY_one` is used where the catalogue has it. `[first|later]` in a phrase reads "first", and
+    "later" through `again`.
     """
 
     def __init__(self, language: str, phrases: Mapping[str, str]) -> None:
         self.language = language
-        self._phrases = phrases
+        self._written = phrases
+        self._phrases = _choose(phrases, r"\1")
+
+    @cached_property
+    def again(self) -> "Wording":
+        return Wording(self.language, _choose(self._written, r"\2"))
+
+    def has(self, key: str) -> bool:
+        return key in self._phrases
 
     def __call__(self, key: str, /, **blanks: object) -> str:
         if blanks.get("count") == 1 and f"{key}_one" in self._phrases:
@@ -106,6 +117,10 @@ def catalogue(language: str) -> dict[str, str]:
             raise ValueError(f"{path} words {', '.join(taken)} a second time")
         phrases |= own
     return phrases
+
+
+def _choose(phrases: Mapping[str, str], part: str) -> dict[str, str]:
+    return {key: _ONCE.sub(part, text) if "[" in text else text for key, text in phrases.items()}
 
 
 def _flatten(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:

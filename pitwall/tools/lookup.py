@@ -196,7 +196,7 @@ class Lookup:
         raise NotHeld(
             f"no such race as {text!r} was held in {season}{instead}",
             "error.not_held_but" if options else "error.not_held",
-            name=place_key(text).title(),
+            name=search.label.title(),
             season=season,
             others=options,
         ).offering(choices)

@@ -7,6 +7,7 @@ from pitwall.cards.wording import Wording
 from pitwall.f1.model import SessionKind
 from pitwall.tools.fields import Kind
 from pitwall.tools.lookup import RaceChoice
+from pitwall.tools.picks import Scope
 from pitwall.tools.tool import ToolResult
 from pitwall.tools.topic import Scale, Topic
 
@@ -45,6 +46,14 @@ class RaceFacts(ToolResult):
     def title(self, say: Wording) -> str:
         return say.race(self.season, self.race)
 
+    def event(self, say: Wording) -> Scope:
+        return race_scope(self.season, self.race, say)
+
     def race_notes(self, say: Wording) -> tuple[str, ...]:
         others = [say.term("races", name) for name in self.other_races_there or ()]
         return (say("race.others", season=self.season, others=others),) if others else ()
+
+
+def race_scope(season: int, race: str, say: Wording) -> Scope:
+    title = say.race(season, race)
+    return Scope(title, within=title, short=say("voice.grand_prix"))

@@ -9,6 +9,7 @@ from pitwall.cards.wording import Wording
 from pitwall.f1.model import Championship
 from pitwall.tools.championship import Stage
 from pitwall.tools.fields import Kind
+from pitwall.tools.picks import Scope
 from pitwall.tools.tool import Name, Naming, ToolResult
 from pitwall.tools.topic import Scale, Topic
 from pitwall.tools.who import Who
@@ -78,6 +79,17 @@ class StageFacts(ToolResult):
             return say("standings.after_sprint", race=say.term("races", self.includes_sprint_of))
         race = say.term("races", self.after_race)
         return say("standings.after", round=self.after_round, race=race)
+
+    def whole_season(self, say: Wording) -> Scope:
+        return Scope(self.contest(say), self.contest(say), say("voice.championship"))
+
+    def stage(self, say: Wording) -> Scope:
+        """Name the round too, unless the table is the latest and counts whole weekends."""
+        season = self.whole_season(say)
+        if self.tense != "then" and not (self.includes_sprint_of or self.run_but_not_published):
+            return season
+        when = self.when(say)
+        return Scope(f"{season.name} {when}", season.name, f"{season.short} {when}")
 
     def missing(self, say: Wording) -> tuple[str, ...]:
         race = self.run_but_not_published

@@ -18,6 +18,7 @@ from pitwall.errors import NotRunYet, PitWallError
 from pitwall.f1.model import FIRST_SEASON, RaceKey
 from pitwall.tools.coverage import DataTopic
 from pitwall.tools.lookup import Lookup
+from pitwall.tools.picks import Picks
 from pitwall.tools.topic import Scale, Topic
 
 
@@ -113,6 +114,10 @@ class Tool(ABC, Generic[R]):
     covers: ClassVar[tuple[DataTopic, ...]] = ()
     mistaken_for: ClassVar[tuple[DataTopic, ...]] = ()
     """What people expect in its result. While no tool covers that, the result says so."""
+    picks: ClassVar[Picks[Any] | None] = None
+    """What a model can have said of its result. With none, that is the whole lead."""
+    leads_itself: ClassVar[bool] = False
+    """The fact check cannot read claims about it, so code writes its lead in either voice."""
 
     def __init__(self, data: RaceData, lookup: Lookup, clock: Clock) -> None:
         self.data = data

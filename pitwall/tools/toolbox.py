@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from pitwall.archive.race_data import Freshness, RaceData
+from pitwall.archive.race_data import RaceData
 from pitwall.cards.charts.painter import Painter
 from pitwall.cards.reply import Button, Card, Reply, ToolCall
 from pitwall.cards.wording import Wording
@@ -31,6 +31,8 @@ class ToolRun:
     json: dict[str, Any]
     """What the model gets."""
     outcome: ToolResult | PitWallError
+    picks: tuple[str, ...] = ()
+    """What a model chose to have said of it."""
 
     @classmethod
     def failed(cls, call: ToolCall, error: PitWallError) -> "ToolRun":
@@ -56,6 +58,9 @@ class Toolbox:
     def declarations(self) -> list[dict[str, Any]]:
         """Return each tool's `name`, `description` and JSON Schema `parameters`."""
         return [declaration(type(tool)) for tool in self._tools.values()]
+
+    def tool(self, name: str) -> Tool[Any]:
+        return self._tools[name]
 
     def commands(self) -> dict[str, dict[str, Any]]:
         """Return the declarations by slash subcommand."""
@@ -95,6 +100,14 @@ class Toolbox:
                 return ToolRun.failed(call, expected)
             raise
 
+    async def with_stand_in(self, run: ToolRun) -> list[ToolRun]:
+        """Follow an error with what its tool offers meanwhile, such as last season's table."""
+        if isinstance(run.outcome, PitWallError) and run.outcome.instead:
+            call = replace(run.call, args={**run.call.args, **run.outcome.instead})
+            if isinstance((other := await self.attempt(call)).outcome, ToolResult):
+                return [run, other]
+        return [run]
+
     async def topic(self, runs: Sequence[ToolRun]) -> Topic:
         """Return what a turn of these calls was about."""
         return Topic.shared_by([await self.topic_of(run.call, run.outcome) for run in runs])
@@ -117,8 +130,8 @@ class Toolbox:
         """Build the cards of the calls that answered, and their lead unless one is given."""
         answered = {repr(run.json): run for run in runs if isinstance(run.outcome, ToolResult)}
         shown = [*answered.values()][-MAX_CARDS:]
-        freshness = await self._data.freshness()
         if lead is None:
+            freshness = await self._data.freshness()
             lead = " ".join(self.lead(run, say) for run in shown or runs[-1:])
             if not shown and freshness.as_of and isinstance(runs[-1].outcome, NotPublished):
                 age = "source.age_unreachable" if freshness.unreachable else "source.age"
@@ -129,7 +142,7 @@ class Toolbox:
             if run.outcome.rests_on:
                 rests_on.append(run.outcome.rests_on)
             if run in shown:
-                cards.append(await self._card(run.call.name, run.outcome, freshness, say))
+                cards.append(await self.card(run, say))
         buttons = _choices(runs[-1], say) if runs and not cards else ()
         return Reply(lead, tuple(cards), buttons, say.language, max(rests_on, default=None))
 
@@ -141,11 +154,13 @@ class Toolbox:
             return say(run.outcome.key, **details)
         return self._tools[run.call.name].lead(run.outcome, run.call.focus, say)
 
-    async def _card(self, name: str, result: ToolResult, fresh: Freshness, say: Wording) -> Card:
+    async def card(self, run: ToolRun, say: Wording, drawn: bool = True) -> Card:
+        """Build the card of a call that answered, with its source."""
+        name, result, fresh = run.call.name, run.outcome, await self._data.freshness()
         tool = self._tools[name]
         card = tool.card(result, say)
         try:
-            drawing = await tool.drawing(result, say)
+            drawing = await tool.drawing(result, say) if drawn else None
             chart = await self._painter.paint(drawing) if drawing else None
         except (PitWallError, OSError) as error:
             log.warning("No chart for %s: %s", name, error)

@@ -51,6 +51,8 @@ class Topic(BaseModel):
     """With validated arguments, for a follow-up that changes one of them."""
     answered: bool = True
     """False if the call failed or waits for its season, so that only the question is known."""
+    picked: bool = False
+    """A model picked what was said, so only a model can say it again of another race or driver."""
 
     @classmethod
     def shared_by(cls, topics: Sequence[Self]) -> Self:

@@ -5,6 +5,7 @@ from typing import Annotated, Any
 from pitwall.f1.model import Driver, Team
 from pitwall.f1.names.entrants import team_name
 from pitwall.tools.fields import Kind
+from pitwall.tools.picks import Person
 from pitwall.tools.tool import Facts
 
 
@@ -27,3 +28,8 @@ class Who(Facts):
     @property
     def name(self) -> str:
         return self.driver or self.team or ""
+
+    @property
+    def subject(self) -> str:
+        """The name as a clause takes it."""
+        return Person(self.driver) if self.driver else self.name

@@ -77,8 +77,8 @@ def test_a_faulty_list_of_words_fails_as_it_is_loaded(tmp_path, words, complaint
 def test_every_folder_is_registered_and_has_the_same_files():
     assert {*subject_folders()} == {path.parent for path in SUBJECTS.glob("*/tool.py")}
     for folder in subject_folders():
-        files = {path.name for path in folder.iterdir() if path.is_file()} - {"chart.py"}
-        assert files == {"__init__.py", "tool.py", "facts.py", "view.py", "rule.py"} | {
+        files = {path.name for path in folder.iterdir() if path.is_file()}
+        assert files >= {"__init__.py", "tool.py", "facts.py", "view.py", "picks.py", "rule.py"} | {
             "en.toml",
             "pt.toml",
         }

@@ -20,6 +20,8 @@ class RaceSearch:
     """Others that the words could have meant."""
     known: bool
     """The name belongs to some race of some season."""
+    label: str = ""
+    """That name as we hold it, folded."""
 
 
 @dataclass(frozen=True)
@@ -61,7 +63,7 @@ class Places:
             for race in calendar
             if race not in races and (race.circuit in venues or race in by_circuit + by_country)
         ]
-        return RaceSearch(races, related, bool(labels))
+        return RaceSearch(races, related, bool(labels), min(labels, default=""))
 
     def venue(self, text: str) -> Venue | None:
         """Search every season: "Silverstone" is the circuit, "British GP" includes Aintree."""

@@ -17,6 +17,7 @@ from pitwall.f1.points import tidy
 from pitwall.f1.records import Scope, Stat
 from pitwall.subjects.head_to_head import view
 from pitwall.subjects.head_to_head.facts import Career, Score, Teammate, Versus, Year
+from pitwall.subjects.head_to_head.picks import PICKS
 from pitwall.tools.championship import finished_seasons
 from pitwall.tools.coverage import DataTopic
 from pitwall.tools.tool import COMMA_LIST, AnySeason, Name, Naming, Tool
@@ -29,6 +30,7 @@ class HeadToHead(Tool[Versus]):
     name = "get_head_to_head"
     command = "h2h"
     covers = (DataTopic.HEAD_TO_HEADS,)
+    picks = PICKS
 
     async def get_head_to_head(
         self,

@@ -44,7 +44,7 @@ def lead(result: Versus, focus: str | None, say: Wording) -> str:
         measure: {score.driver: getattr(score, _MEASURES[measure]) for score in result.drivers}
         for measure in measures
     }
-    return _verdicts(figures, _scope(result, say), say)
+    return _verdicts(figures, span(result, say), say)
 
 
 def card(result: Versus, say: Wording) -> Card:
@@ -81,7 +81,7 @@ def card(result: Versus, say: Wording) -> Card:
         "chart": True,
     }
     chart = Button(say("button.points_chart"), ToolCall("get_driver_standings", args))
-    title = say("h2h.title", one=names[0], other=names[1], scope=_scope(result, say))
+    title = say("h2h.title", one=names[0], other=names[1], scope=span(result, say))
     return Card(
         title, table, tuple(notes), (chart,) if result.from_season == result.to_season else ()
     )
@@ -130,7 +130,7 @@ def _verdicts(measures: Mapping[str, Mapping[str, float]], scope: str, say: Word
     return " ".join(sentences)
 
 
-def _scope(result: Versus, say: Wording) -> str:
+def span(result: Versus, say: Wording) -> str:
     span = "season" if result.from_season == result.to_season else "seasons"
     when = say(f"h2h.scope.{span}", first=result.from_season, last=result.to_season)
     return say("h2h.scope.teammates", when=when) if result.as_teammates else when

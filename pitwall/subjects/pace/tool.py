@@ -12,6 +12,7 @@ from pitwall.cards.wording import Wording
 from pitwall.subjects.pace import view
 from pitwall.subjects.pace.chart import lap_times_drawing
 from pitwall.subjects.pace.facts import PaceComparison, compare
+from pitwall.subjects.pace.picks import PICKS
 from pitwall.tools.arguments import usable
 from pitwall.tools.coverage import DataTopic
 from pitwall.tools.race_facts import RaceFacts
@@ -47,6 +48,7 @@ class LapTimes(RaceTool[PaceComparison]):
     name = "compare_lap_times"
     command = "pace"
     covers = (DataTopic.LAP_TIMES,)
+    picks = PICKS
 
     async def compare_lap_times(
         self,

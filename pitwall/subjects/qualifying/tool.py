@@ -15,6 +15,7 @@ from pitwall.f1.names.entrants import team_name
 from pitwall.f1.times import format_time
 from pitwall.subjects.qualifying import view
 from pitwall.subjects.qualifying.facts import Attempt, Front, Order
+from pitwall.subjects.qualifying.picks import PICKS
 from pitwall.tools.coverage import DataTopic
 from pitwall.tools.race_facts import RaceFacts
 from pitwall.tools.race_tool import RaceTool
@@ -35,6 +36,7 @@ class Qualifying(RaceTool[Order]):
     command = "qualifying"
     session = "qualifying"
     covers = (DataTopic.QUALIFYING,)
+    picks = PICKS
 
     async def get_qualifying(
         self,

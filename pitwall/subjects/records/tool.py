@@ -20,6 +20,7 @@ from pitwall.f1.points import tidy
 from pitwall.f1.records import FIRST_FASTEST_LAPS_SEASON, Feat, Scope, Stat
 from pitwall.subjects.records import view
 from pitwall.subjects.records.facts import RULES, Career, Holder, Mode, Occasion, Record
+from pitwall.subjects.records.picks import PICKS
 from pitwall.tools.championship import finished_seasons
 from pitwall.tools.coverage import DataTopic
 from pitwall.tools.lookup import Lookup
@@ -35,6 +36,7 @@ class Records(Tool[Record]):
     name = "get_records"
     command = "records"
     covers = (DataTopic.RECORDS,)
+    picks = PICKS
 
     def __init__(self, data: RaceData, lookup: Lookup, clock: Clock) -> None:
         super().__init__(data, lookup, clock)

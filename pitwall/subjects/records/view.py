@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from pitwall.cards.reply import Button, Card, Column, Table, ToolCall
 from pitwall.cards.wording import Wording
+from pitwall.subjects.records import terms
 from pitwall.subjects.records.facts import Career, Holder, Occasion, Record
 from pitwall.tools.views import table_names
 
@@ -12,7 +13,11 @@ _WITH_HOLDERS = ("wins", "poles", "titles")
 
 def lead(result: Record, focus: str | None, say: Wording) -> str:
     if focus == "best_finish" and result.career and (best := result.career.best_finish):
-        blanks = {"who": result.career.name, "scope": _scope(result, say), "race": _when(best, say)}
+        blanks = {
+            "who": result.career.name,
+            "scope": terms.scope(result, say),
+            "race": terms.when(best, say),
+        }
         return say("records.own_best", position=say.ordinal(best.position or 0), **blanks)
     if result.career:
         sentences = _career(result, result.career, say)
@@ -21,16 +26,18 @@ def lead(result: Record, focus: str | None, say: Wording) -> str:
     elif result.ranking:
         sentences = _ranking(result, result.ranking, say)
     else:
-        sentences = [say("records.none", things=_things(result, say), scope=_scope(result, say))]
+        sentences = [
+            say("records.none", things=terms.things(result, say), scope=terms.scope(result, say))
+        ]
     return " ".join([*sentences, *([say("records.incomplete")] if result.incomplete else [])])
 
 
 def card(result: Record, say: Wording) -> Card:
-    things, scope = _things(result, say), _scope(result, say)
+    things, scope = terms.things(result, say), terms.scope(result, say)
     notes = [say(f"records.rule.{result.stat}")]
     if result.mode == "streak":
         notes.append(say("records.rule.streak"))
-    notes.append(say("records.up_to", race=_when(result.up_to, say)))
+    notes.append(say("records.up_to", race=terms.when(result.up_to, say)))
     if result.ranking is None and result.career:
         title = say("records.title.career", who=result.career.name, things=things, scope=scope)
         filtered = scope and not result.incomplete
@@ -43,49 +50,55 @@ def card(result: Record, say: Wording) -> Card:
 
 
 def _career(result: Record, career: Career, say: Wording) -> list[str]:
-    who, scope, figure = career.name, _scope(result, say), career.figure(result.stat)
-    blanks = {"who": who, "scope": scope, "feat": say(f"records.feat.{_kind(result)}")}
+    who, scope, figure = career.name, terms.scope(result, say), career.figure(result.stat)
+    blanks = {"who": who, "scope": scope, "feat": say(f"records.feat.{terms.kind(result)}")}
     if not career.first or not career.last:
-        starts = _amount("starts", career.starts or 0, say)
+        starts = terms.amount("starts", career.starts or 0, say)
         key = "records.zero" if career.starts else "records.no_starts"
-        sentences = [say(key, **blanks, things=_things(result, say), starts=starts)]
+        sentences = [say(key, **blanks, things=terms.things(result, say), starts=starts)]
         if (best := career.best_finish) and result.stat != "poles":
             position = say.ordinal(best.position or 0)
-            sentences.append(say("records.best_finish", position=position, race=_when(best, say)))
+            sentences.append(
+                say("records.best_finish", position=position, race=terms.when(best, say))
+            )
         return sentences
-    amount = _amount(_kind(result), figure, say)
+    amount = terms.amount(terms.kind(result), figure, say)
     if result.mode in ("first", "last", "youngest", "oldest"):
         end = "first" if result.mode in ("first", "youngest") else "last"
         occasion = career.first if end == "first" else career.last
-        sentences = [say(f"records.{end}", **blanks, when=_at(occasion, say, not result.for_team))]
+        sentences = [
+            say(f"records.{end}", **blanks, when=terms.at(occasion, say, not result.for_team))
+        ]
         if end == "first" and occasion.start_number and result.stat != "starts":
             sentences.append(say("records.on_start", number=occasion.start_number))
         if result.mode != end and occasion.age_years:
-            sentences.append(say("records.aged", age=_age(occasion, say)))
+            sentences.append(say("records.aged", age=terms.age(occasion, say)))
         return [*sentences, say("records.in_all", amount=amount)]
     if result.mode == "streak" and career.longest_streak:
         return [_streak(who, career.longest_streak, result, say)]
     if result.mode == "best_season" and (best_year := career.best_season):
-        amount = _amount(result.stat, best_year.figure(result.stat), say)
+        amount = terms.amount(result.stat, best_year.figure(result.stat), say)
         return [say("records.own_season", **blanks, amount=amount, season=best_year.season)]
     sentences = [say("records.count", **blanks, amount=amount)]
     if career.seasons:
         sentences.append(say("records.seasons", seasons=career.seasons, count=figure))
     elif result.stat != "points":
-        sentences.append(say("records.latest", when=_at(career.last, say, not result.for_team)))
+        sentences.append(
+            say("records.latest", when=terms.at(career.last, say, not result.for_team))
+        )
     if result.mode == "rank" and career.rank:
         sentences.append(say("records.rank", position=say.ordinal(career.rank)))
     return sentences
 
 
 def _ranking(result: Record, ranking: Sequence[Holder], say: Wording) -> list[str]:
-    top, scope, things = ranking[0], _scope(result, say), _things(result, say)
+    top, scope, things = ranking[0], terms.scope(result, say), terms.things(result, say)
     names = [*dict.fromkeys(holder.name for holder in ranking if holder.rank == 1)]
     blanks = {"who": names, "count": len(names), "scope": scope, "things": things}
     if top.when:
         feat = say(f"records.to.{result.stat}")
-        when = _at(top.when, say, partner=len(names) == 1 and not result.for_team)
-        age = _age(top.when, say) if top.when.age_years else ""
+        when = terms.at(top.when, say, partner=len(names) == 1 and not result.for_team)
+        age = terms.age(top.when, say) if top.when.age_years else ""
         return [say(f"records.top.{result.mode}", **blanks, feat=feat, when=when, age=age)]
     if top.in_a_row:
         return [
@@ -103,18 +116,18 @@ def _ranking(result: Record, ranking: Sequence[Holder], say: Wording) -> list[st
         if len(following) <= 3:
             sentences.append(say("records.then", who=following, figure=figure))
     if result.all_together is not None and result.mode == "count":
-        amount = _amount(result.stat, result.all_together, say)
+        amount = terms.amount(result.stat, result.all_together, say)
         sentences.insert(0, say("records.together", amount=amount, scope=scope))
     return sentences
 
 
 def _holders(result: Record, say: Wording) -> list[str]:
-    holders = say(f"records.holders.{_kind(result)}", count=result.different_holders)
-    sentences = [say("records.different", holders=holders, scope=_scope(result, say))]
+    holders = say(f"records.holders.{terms.kind(result)}", count=result.different_holders)
+    sentences = [say("records.different", holders=holders, scope=terms.scope(result, say))]
     # Two of a team's drivers can share one win, so theirs do not add up to the team's.
     if result.all_together is not None and not result.for_team:
         sentences.append(
-            say("records.in_all", amount=_amount(_kind(result), result.all_together, say))
+            say("records.in_all", amount=terms.amount(terms.kind(result), result.all_together, say))
         )
     return sentences
 
@@ -125,10 +138,10 @@ def _streak(who: str, streak: Holder, result: Record, say: Wording) -> str:
     return say(
         "records.streak",
         who=who,
-        amount=_amount(kind, streak.in_a_row or 0, say),
-        scope=_scope(result, say),
-        start=_when(streak.start, say),
-        end=_when(streak.end, say),
+        amount=terms.amount(kind, streak.in_a_row or 0, say),
+        scope=terms.scope(result, say),
+        start=terms.when(streak.start, say),
+        end=terms.when(streak.end, say),
     )
 
 
@@ -147,7 +160,7 @@ def _career_table(result: Record, career: Career, say: Wording) -> Table:
             (say("records.row.season"), f"{say.number(best.figure(result.stat))} ({best.season})")
         )
     return Table(
-        (Column(say("column.record")), Column(_things(result, say).capitalize())), tuple(rows)
+        (Column(say("column.record")), Column(terms.things(result, say).capitalize())), tuple(rows)
     )
 
 
@@ -179,69 +192,6 @@ def _ranking_table(result: Record, say: Wording) -> Table:
     )
 
 
-def _scope(result: Record, say: Wording) -> str:
-    parts = []
-    if result.for_team:
-        parts.append(say("records.scope.team", team=result.for_team))
-    if result.at:
-        names = [
-            say.term("countries" if result.at_kind == "country" else "races", name)
-            for name in result.at.split(" / ")
-        ]
-        parts.append(say(f"records.scope.{result.at_kind}", place=names))
-    first, last = result.from_season, result.to_season
-    if first or last:
-        key = (
-            "in"
-            if first == last
-            else "between"
-            if first and last
-            else "since"
-            if first
-            else "until"
-        )
-        parts.append(say(f"records.scope.{key}", first=first, last=last))
-    if result.nationality:
-        kind = "teams" if result.of_teams else "drivers"
-        parts.append(
-            say(f"records.scope.{kind}", nationality=say.term("nations", result.nationality))
-        )
-    return "".join(f" {part}" for part in parts)
-
-
-def _things(result: Record, say: Wording) -> str:
-    return say(f"records.things.{_kind(result)}")
-
-
-def _kind(result: Record) -> str:
-    return "team_titles" if result.of_teams and result.stat == "titles" else result.stat
-
-
-def _amount(stat: str, count: float, say: Wording) -> str:
-    return say(f"records.amount.{stat}", count=count)
-
-
-def _when(occasion: Occasion, say: Wording) -> str:
-    return say.race(occasion.season, occasion.race) if occasion.race else str(occasion.season)
-
-
-def _at(occasion: Occasion, say: Wording, partner: bool = True) -> str:
-    when = say(
-        "records.at_race" if occasion.race else "records.in_season", when=_when(occasion, say)
-    )
-    if partner and occasion.driver:
-        return say("records.with_driver", when=when, partner=occasion.driver)
-    return (
-        say("records.with_team", when=when, partner=occasion.team)
-        if partner and occasion.team
-        else when
-    )
-
-
 def _short(occasion: Occasion, say: Wording) -> str:
     race = say.term("races", occasion.race or "").replace("Grand Prix", say("records.gp"))
     return f"{occasion.season} {race}".strip()
-
-
-def _age(occasion: Occasion, say: Wording) -> str:
-    return say("records.age", years=occasion.age_years, count=occasion.age_days)

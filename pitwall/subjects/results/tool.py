@@ -16,6 +16,7 @@ from pitwall.f1.times import format_time
 from pitwall.subjects.results import view
 from pitwall.subjects.results.chart import positions_drawing
 from pitwall.subjects.results.facts import BestLap, Classification, Entry, Gain, LapOf, PointsFrom
+from pitwall.subjects.results.picks import PICKS
 from pitwall.tools.coverage import DataTopic
 from pitwall.tools.race_facts import RaceFacts
 from pitwall.tools.race_tool import RaceTool
@@ -37,6 +38,7 @@ class RaceResults(RaceTool[Classification]):
     name = "get_race_results"
     command = "results"
     covers = (DataTopic.RESULTS,)
+    picks = PICKS
 
     async def get_race_results(
         self,

@@ -75,7 +75,7 @@ def card(result: Classification, say: Wording) -> Card:
     notes = [_fastest_lap(result, say)]
     for entry in result.results:
         if entry.points_from:
-            notes.append(f"{entry.driver}: {_points(entry, say)}.")
+            notes.append(f"{entry.driver}: {points_text(entry, say)}.")
         elif entry.adjustment not in (None, "other"):
             notes.append(say(f"results.note.{entry.adjustment}"))
     if result.charted and result.season < FIRST_LAPS_SEASON:
@@ -124,24 +124,28 @@ def _drive(entry: Entry, event: str, focus: str | None, say: Wording) -> str:
             key = "results.gained" if places >= 0 else "results.lost"
             sentences.append(say(key, count=abs(places)))
         return " ".join(sentences)
-    outcome = entry.outcome or "retired"
-    ran = outcome == "retired" and entry.laps is not None
-    unclassified = entry.status.startswith("+") or entry.status in ("Not classified", "Lapped")
-    cause = "" if unclassified or entry.status in _STATUSES_WITHOUT_A_CAUSE else entry.status
-    sentence = say(
-        "results.unclassified" if unclassified else f"results.{outcome}",
-        driver=entry.driver,
-        team=entry.team,
-        event=event,
-        after=say("results.after", count=entry.laps) if ran else "",
-        cause=f" ({say.term('status', cause)})" if cause else "",
-    )
-    grid = say("results.started", grid=say.ordinal(entry.grid)) if entry.grid and ran else ""
+    outcome, after, cause = ending(entry, say)
+    names = {"driver": entry.driver, "team": entry.team, "event": event}
+    sentence = say(f"results.{outcome}", **names, after=after, cause=cause)
+    grid = say("results.started", grid=say.ordinal(entry.grid)) if entry.grid and after else ""
     if entry.position:
         position = say.ordinal(entry.position)
-        sentence += " " + say("results.classified", position=position, points=_points(entry, say))
-    unexplained = not cause and not unclassified and entry.outcome != "did_not_qualify"
+        sentence += " " + say(
+            "results.classified", position=position, points=points_text(entry, say)
+        )
+    unexplained = not cause and outcome not in ("unclassified", "did_not_qualify")
     return " ".join(filter(None, [sentence, grid, say("results.no_cause") if unexplained else ""]))
+
+
+def ending(entry: Entry, say: Wording) -> tuple[str, str, str]:
+    """Return how a race ended short of the flag, and the words for when and why, if known."""
+    outcome = entry.outcome or "retired"
+    ran = outcome == "retired" and entry.laps is not None
+    after = say("results.after", count=entry.laps) if ran else ""
+    if entry.status.startswith("+") or entry.status in ("Not classified", "Lapped"):
+        return "unclassified", after, ""
+    known = entry.status not in _STATUSES_WITHOUT_A_CAUSE
+    return outcome, after, f" ({say.term('status', entry.status)})" if known else ""
 
 
 def _finish(entry: Entry, event: str, say: Wording) -> str:
@@ -167,11 +171,11 @@ def _margin(result: Classification, say: Wording) -> str:
 
 def _score(entry: Entry, say: Wording) -> str:
     if not entry.laps:
-        return f"{_points(entry, say)}."
-    return say("results.score", count=entry.laps, points=_points(entry, say))
+        return f"{points_text(entry, say)}."
+    return say("results.score", count=entry.laps, points=points_text(entry, say))
 
 
-def _points(entry: Entry, say: Wording) -> str:
+def points_text(entry: Entry, say: Wording) -> str:
     total = say("points.total", count=entry.points)
     if source := entry.points_from:
         return say("points.with_lap", total=total, finish=source.finish, bonus=source.fastest_lap)

@@ -14,6 +14,7 @@ from pitwall.f1.model import Race, Session, SessionKind
 from pitwall.f1.names.zones import zone_name
 from pitwall.subjects.schedule import view
 from pitwall.subjects.schedule.facts import Fixture, Slot, Timetable, Wanted, Weekend
+from pitwall.subjects.schedule.picks import PICKS
 from pitwall.tools.coverage import DataTopic
 from pitwall.tools.lookup import RaceChoice
 from pitwall.tools.tool import AnySeason, Name, Naming, RaceName, Round, Tool
@@ -25,6 +26,8 @@ class Schedule(Tool[Timetable]):
     command = "next"
     scale = Scale.WEEKEND
     covers = (DataTopic.SCHEDULE,)
+    picks = PICKS
+    leads_itself = True
 
     async def get_schedule(
         self,

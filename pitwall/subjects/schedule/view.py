@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from pitwall.cards.reply import Button, Card, Cell, Column, Moment, Table, ToolCall
 from pitwall.cards.wording import Wording
-from pitwall.subjects.schedule.facts import Fixture, Slot, Timetable
+from pitwall.subjects.schedule.facts import Fixture, Slot, Timetable, Weekend
 
 
 def lead(result: Timetable, focus: str | None, say: Wording) -> str:
@@ -13,9 +13,7 @@ def lead(result: Timetable, focus: str | None, say: Wording) -> str:
         return _calendar_lead(result, result.calendar or (), focus, say)
     race = say.race(result.season, weekend.race)
     wanted = "sprint" if focus == "sprint" and weekend.sprint_weekend else result.wanted
-    # The sprint's qualifying was called the shootout in 2023.
-    kinds = (wanted, "sprint_shootout") if wanted == "sprint_qualifying" else (wanted,)
-    slot = next((slot for slot in weekend.sessions if slot.session in kinds), None)
+    slot = slot_of(weekend, wanted)
     sentences = []
     if focus == "race_week":
         sentences.append(
@@ -34,7 +32,7 @@ def lead(result: Timetable, focus: str | None, say: Wording) -> str:
             session=say(f"session.{slot.session}"),
             race=race,
             city=weekend.city,
-            when=_when(slot, result, "long_date", say),
+            when=start_text(slot, result, "long_date", say),
         )
     )
     if slot.session == "race" and weekend.days_until_race:
@@ -65,7 +63,7 @@ def card(result: Timetable, say: Wording) -> Card:
         return Card(title, Table(columns, rows), (), (coming,) if result.rounds_left else ())
 
     def start(slot: Slot) -> Cell:
-        text = _when(slot, result, "short_date", say)
+        text = start_text(slot, result, "short_date", say)
         return Moment(slot.start, text) if slot.start and not result.zone else text
 
     table = Table(
@@ -83,7 +81,13 @@ def card(result: Timetable, say: Wording) -> Card:
     return Card(say.race(result.season, weekend.race), table, tuple(notes), (whole,))
 
 
-def _when(slot: Slot, result: Timetable, style: str, say: Wording) -> str:
+def slot_of(weekend: Weekend, wanted: str) -> Slot | None:
+    # The sprint's qualifying was called the shootout in 2023.
+    kinds = (wanted, "sprint_shootout") if wanted == "sprint_qualifying" else (wanted,)
+    return next((slot for slot in weekend.sessions if slot.session in kinds), None)
+
+
+def start_text(slot: Slot, result: Timetable, style: str, say: Wording) -> str:
     day = say.day(slot.date, style)
     if slot.time is None:
         return day

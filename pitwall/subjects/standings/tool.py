@@ -15,6 +15,7 @@ from pitwall.f1.points import tidy
 from pitwall.subjects.standings import view
 from pitwall.subjects.standings.chart import points_drawing
 from pitwall.subjects.standings.facts import Row, Tally
+from pitwall.subjects.standings.picks import PICKS
 from pitwall.tools.championship import find_rows, find_stage
 from pitwall.tools.coverage import DataTopic
 from pitwall.tools.stage_facts import AfterRace, AfterRound, StageFacts
@@ -43,6 +44,7 @@ class _Standings(Tool[Tally]):
     championship: ClassVar[Championship]
     scale = Scale.TABLE
     covers = (DataTopic.STANDINGS,)
+    picks = PICKS
 
     async def instead(self, args: Mapping[str, Any], error: NotRunYet) -> NotRunYet:
         """From New Year to the first race, the standings are last season's."""

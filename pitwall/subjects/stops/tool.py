@@ -15,6 +15,7 @@ from pitwall.f1.pace.timing import Run, Timing
 from pitwall.subjects.stops import view
 from pitwall.subjects.stops.chart import stints_drawing
 from pitwall.subjects.stops.facts import DriverStops, StopReport, TimedStop
+from pitwall.subjects.stops.picks import PICKS
 from pitwall.tools.coverage import DataTopic
 from pitwall.tools.race_facts import RaceFacts
 from pitwall.tools.race_tool import RaceTool
@@ -35,6 +36,7 @@ class PitStops(RaceTool[StopReport]):
     name = "get_pit_stops"
     command = "stops"
     covers = (DataTopic.PIT_STOPS,)
+    picks = PICKS
     mistaken_for = (DataTopic.TYRES,)
 
     async def get_pit_stops(

@@ -44,6 +44,7 @@ class NextWeekend(Who):
     points_left_after: Annotated[int, Kind.POINTS, Owner.EVENT, About.LEFT, About.NEXT_WEEKEND]
     can_clinch: bool
     needs: list[Need] | None
+    has_sprint: bool = Field(default=False, exclude=True)
 
 
 class Supposed(Who):

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any
 
@@ -10,7 +10,7 @@ from pydantic import Field
 
 from pitwall.cards.reply import Card
 from pitwall.cards.wording import Wording
-from pitwall.errors import AmbiguousName, BadArguments, UnknownName
+from pitwall.errors import AmbiguousName, BadArguments, NotRunYet, UnknownName
 from pitwall.f1 import title
 from pitwall.f1.model import Championship, Race, Standing
 from pitwall.f1.points import (
@@ -31,6 +31,7 @@ from pitwall.subjects.title.facts import (
     Supposed,
     WhatIf,
 )
+from pitwall.subjects.title.picks import PICKS
 from pitwall.tools import topic
 from pitwall.tools.championship import (
     Stage,
@@ -76,6 +77,8 @@ class TitleOutlook(Tool[Outlook]):
     command = "title"
     scale = topic.Scale.TABLE
     covers = (DataTopic.TITLE,)
+    picks = PICKS
+    leads_itself = True
 
     async def get_title_outlook(
         self,
@@ -143,6 +146,12 @@ class TitleOutlook(Tool[Outlook]):
             else None,
             asked_id=asked and asked.who.id,
         )
+
+    async def instead(self, args: Mapping[str, Any], error: NotRunYet) -> NotRunYet:
+        """A race that is still to come has only the outlook going into it."""
+        if args.get("before") or not args.keys() & {"race", "after_round"}:
+            return error
+        return error.but({"before": True}, "pass before=true for what can happen there")
 
     def lead(self, result: Outlook, focus: str | None, say: Wording) -> str:
         return view.lead(result, focus, say)
@@ -275,6 +284,7 @@ def _next_weekend(fight: _Fight) -> NextWeekend:
         points_left_after=title.points_available(fight.later, fight.cars),
         can_clinch=can_clinch,
         needs=needs or None,
+        has_sprint=len(fight.weekend) > 1,
     )
 
 

@@ -1,0 +1,174 @@
+"""What can be said of qualifying and the grid."""
+
+from collections.abc import Iterator, Sequence
+
+from pitwall.cards.wording import Wording
+from pitwall.f1.times import parse_time
+from pitwall.subjects.qualifying.facts import Attempt, Order
+from pitwall.tools.fields import Kind
+from pitwall.tools.picks import Clause, Person, Picks, clause, each
+from pitwall.tools.tool import ALL_ROWS, TOP
+
+
+def _rows(result: Order) -> Sequence[Attempt]:
+    if result.drivers_asked or result.position_asked:
+        rows = result.qualifying
+        return [row for each in result.asked_ids for row in rows if row.driver_id == each]
+    return result.qualifying[:1]
+
+
+def _absences(result: Order, say: Wording) -> Iterator[Clause]:
+    for name in result.did_not_take_part or ():
+        yield clause("absent", driver=Person(name))
+    if result.position_asked and not result.asked_ids:
+        by_grid = result.grid_asked or not result.fastest_in_qualifying
+        key = "nobody" if not by_grid else "nobody_started" if result.has_grid else "no_grid_yet"
+        yield clause(key, position=say.ordinal(result.position_asked))
+
+
+def _pole(result: Order, say: Wording) -> Iterator[Clause]:
+    fastest, front = result.fastest_in_qualifying, result.first_on_grid
+    agreed = fastest and front and fastest.driver == front.driver
+    if fastest:
+        yield clause("pole" if agreed else "fastest", Person(fastest.driver)).opening()
+    if front and not agreed:
+        yield clause("from_pole", Person(front.driver))
+    if not fastest and not front:
+        yield clause("no_pole")
+
+
+def _position(row: Attempt, result: Order, say: Wording) -> Iterator[Clause]:
+    if row.position is None:
+        yield from _grid(row, result, say)
+        yield clause("absent", driver=Person(row.driver))
+    elif row.position == 1:
+        yield next(_pole(result, say)).worth(Kind.POSITION, 1)
+    else:
+        said = clause("qualified", Person(row.driver), position=say.ordinal(row.position))
+        yield said.worth(Kind.POSITION, row.position).opening()
+
+
+def _time(row: Attempt, result: Order, say: Wording) -> Iterator[Clause]:
+    if row.time is None:
+        yield clause("no_time", driver=Person(row.driver))
+        return
+    said = clause("time", Person(row.driver), time=row.time, segment=_in_segment(row, result, say))
+    yield said.worth(Kind.TIME, parse_time(row.time) / 1000, _segment(row))
+
+
+def _every_time(row: Attempt, result: Order, say: Wording) -> Iterator[Clause]:
+    if not (row.q2 or row.q3):
+        yield from _time(row, result, say)
+        return
+    times = [
+        time + say("qualifying.say.segment", segment=segment)
+        for segment, time in (("Q1", row.q1), ("Q2", row.q2), ("Q3", row.q3))
+        if time
+    ]
+    yield clause("time", Person(row.driver), time=times, segment="")
+
+
+def _gap(row: Attempt, result: Order, say: Wording) -> Iterator[Clause]:
+    who, segment = Person(row.driver), _in_segment(row, result, say)
+    second = next((other for other in result.qualifying if other.position == 2), None)
+    if row.gap:
+        yield clause("gap", who, gap=_seconds(row.gap), segment=segment)
+    elif row.position == 1 and second and second.gap and _margin_holds(row, second):
+        yield clause("margin", who, gap=_seconds(second.gap), second=Person(second.driver))
+    else:
+        yield from _time(row, result, say)
+
+
+def _margin_holds(first: Attempt, second: Attempt) -> bool:
+    """The second's gap is to the best time of his own last segment, which may be another's."""
+    if not (first.time and second.time and second.gap) or _segment(first) != _segment(second):
+        return False
+    return parse_time(second.time) - parse_time(first.time) == parse_time(second.gap[1:])
+
+
+def _seconds(gap: str) -> str:
+    return f"{parse_time(gap.removeprefix('+')) / 1000:.3f}"
+
+
+def _segment(row: Attempt) -> str:
+    return "Q3" if row.q3 else "Q2" if row.q2 else "Q1"
+
+
+def _in_segment(row: Attempt, result: Order, say: Wording) -> str:
+    knockout = any(other.q3 or other.q2 for other in result.qualifying)
+    return say("qualifying.say.segment", segment=_segment(row)) if knockout else ""
+
+
+def _grid(row: Attempt, result: Order, say: Wording) -> Iterator[Clause]:
+    who = Person(row.driver)
+    if not result.has_grid:
+        yield clause("no_grid_yet")
+    elif row.grid == 1:
+        yield clause("from_pole", who).worth(Kind.GRID, 1)
+    elif row.grid:
+        yield clause("started", who, grid=say.ordinal(row.grid)).worth(Kind.GRID, row.grid)
+    else:
+        yield clause("pit_lane", who) if row.pit_lane_start else clause("no_slot", driver=who)
+
+
+def _team(row: Attempt, result: Order, say: Wording) -> Iterator[Clause]:
+    yield clause("team", Person(row.driver), team=row.team)
+
+
+def _top_three(result: Order) -> list[Attempt]:
+    return [row for row in result.qualifying if row.position in (1, 2, 3)] or _slots(result, 3)
+
+
+def _slots(result: Order, count: int) -> list[Attempt]:
+    started = [row for row in result.qualifying if row.grid and row.grid <= count]
+    return sorted(started, key=lambda row: row.grid or 0) or result.qualifying[:1]
+
+
+def _top(result: Order, say: Wording) -> list[Clause]:
+    fact = _position if result.fastest_in_qualifying else _grid
+    return [said for row in _top_three(result) for said in fact(row, result, say)]
+
+
+def _did_take_pole(row: Attempt, result: Order, say: Wording) -> Iterator[Clause]:
+    """If one was fastest and another started first, neither gets a plain yes or no."""
+    claims = {each.driver for each in (result.fastest_in_qualifying, result.first_on_grid) if each}
+    if row.driver in claims:
+        yield from (said.answering(len(claims) == 1 or None) for said in _pole(result, say))
+    else:
+        yield next(_position(row, result, say)).answering(False if claims else None)
+
+
+def _caveats(result: Order, picks: Sequence[str], say: Wording) -> Iterator[str]:
+    if not result.fastest_in_qualifying and {"pole", "top_three", "table"} & {*picks}:
+        yield say("qualifying.grid_only")
+    yield from result.race_notes(say)
+
+
+def _usual(result: Order) -> list[str]:
+    if result.drivers_asked or result.position_asked:
+        return ["grid"] if result.grid_asked else ["position", "time", "grid"]
+    if result.grid_asked:
+        return ["first_two_on_grid"]
+    return ["pole", "time"] if result.fastest_in_qualifying else ["pole"]
+
+
+PICKS = Picks[Order](
+    "qualifying.say",
+    Order.event,
+    {
+        "pole": _pole,
+        "top_three": _top,
+        "first_two_on_grid": each(lambda result: _slots(result, 2), _grid),
+        "position": each(_rows, _position),
+        "time": each(_rows, _time),
+        "q1_q2_q3_times": each(_rows, _every_time),
+        "gap": each(_rows, _gap),
+        "grid": each(_rows, _grid),
+        "team": each(_rows, _team),
+        "did_take_pole": each(_rows, _did_take_pole),
+    },
+    usual=_usual,
+    absences=_absences,
+    caveats=_caveats,
+    rows={"top_three": TOP, "gap": TOP, "first_two_on_grid": ALL_ROWS},
+)

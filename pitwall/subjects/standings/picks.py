@@ -1,0 +1,123 @@
+"""What can be said of a championship table."""
+
+from collections.abc import Iterator, Sequence
+
+from pitwall.cards.wording import Wording
+from pitwall.subjects.standings.facts import Row, Tally
+from pitwall.tools.fields import Kind
+from pitwall.tools.picks import Clause, Person, Picks, clause, each, whether
+from pitwall.tools.tool import ALL_ROWS, TOP
+
+
+def _rows(result: Tally) -> Sequence[Row]:
+    if result.asked_ids or result.not_in_table or result.position_asked:
+        return [row for each in result.asked_ids for row in result.standings if row.id == each]
+    return result.standings[:1]
+
+
+def _ranked(result: Tally) -> list[Row]:
+    return [row for row in result.standings if row.position]
+
+
+def _absences(result: Tally, say: Wording) -> Iterator[Clause]:
+    for name in result.not_in_table or ():
+        yield clause("absent", Person(name) if result.championship == "drivers" else name)
+    if result.nobody_ranked_at:
+        yield clause("nobody", position=say.ordinal(result.nobody_ranked_at))
+
+
+def _position(row: Row, result: Tally, say: Wording) -> Iterator[Clause]:
+    if row.excluded_from_championship:
+        yield clause("excluded", row.subject)
+        return
+    state = "leader" if row.position == 1 else "ranked" if row.position else "unranked"
+    said = clause(f"{state}_{result.tense}", row.subject, position=say.ordinal(row.position or 0))
+    yield said.worth(Kind.POSITION, row.position, "table").opening()
+
+
+def _points(row: Row, result: Tally, say: Wording) -> Iterator[Clause]:
+    said = clause(f"has_{result.tense}", row.subject, amount=say("points.total", count=row.points))
+    yield said.worth(Kind.POINTS, row.points).opening()
+
+
+def _wins(row: Row, result: Tally, say: Wording) -> Iterator[Clause]:
+    key = "wins" if row.wins else "no_wins"
+    yield clause(f"{key}_{_tense(result)}", row.subject, count=row.wins).worth(Kind.WINS, row.wins)
+
+
+def _gap_to_leader(row: Row, result: Tally, say: Wording) -> Iterator[Clause]:
+    leader = result.standings[0]
+    if row is leader and len(_rows(result)) == 1:
+        yield from _lead_margin(result, say)
+    elif row.gap is None:
+        yield from _position(row, result, say)
+    else:
+        yield _apart("behind", row, leader, row.gap, result, say)
+
+
+def _gap_to_place_above(row: Row, result: Tally, say: Wording) -> Iterator[Clause]:
+    ranked = _ranked(result)
+    if row.gap_to_place_above is None:
+        yield from _position(row, result, say)
+    else:
+        above = ranked[ranked.index(row) - 1]
+        yield _apart("behind", row, above, row.gap_to_place_above, result, say)
+
+
+def _lead_margin(result: Tally, say: Wording) -> Iterator[Clause]:
+    if result.lead_margin is not None:
+        first, second = _ranked(result)[:2]
+        said = _apart("ahead", first, second, result.lead_margin, result, say)
+        yield said.worth(Kind.POINTS_GAP, result.lead_margin)
+
+
+def _apart(way: str, row: Row, other: Row, gap: float, result: Tally, say: Wording) -> Clause:
+    key = f"{way if gap else 'level'}_{result.tense}"
+    return clause(key, row.subject, gap=say("points.total", count=gap), other=other.subject)
+
+
+def _team(row: Row, result: Tally, say: Wording) -> Iterator[Clause]:
+    if row.driver and row.team:
+        teams = [*(row.earlier_teams or ()), row.team]
+        tense = "then" if row.earlier_teams else _tense(result)
+        yield clause(f"team_{tense}", row.subject, teams=teams)
+
+
+def _rounds_run(result: Tally, say: Wording) -> Iterator[Clause]:
+    said = clause("rounds", count=result.after_round, rounds=result.rounds)
+    yield said.at(result.whole_season(say))
+
+
+def _tense(result: Tally) -> str:
+    return "now" if result.tense == "now" else "then"
+
+
+def _caveats(result: Tally, picks: Sequence[str], say: Wording) -> Iterator[str]:
+    yield from result.missing(say)
+    if result.caution:
+        yield say("standings.note.doubtful")
+
+
+PICKS = Picks[Tally](
+    "standings.say",
+    Tally.stage,
+    {
+        "leader_or_champion": each(lambda result: result.standings[:1], _position),
+        "top_three": each(lambda result: _ranked(result)[:3], _position),
+        "position": each(_rows, _position),
+        "points": each(_rows, _points),
+        "wins": each(_rows, _wins),
+        "gap_to_leader": each(_rows, _gap_to_leader),
+        "gap_to_place_above": each(_rows, _gap_to_place_above),
+        "lead_margin": _lead_margin,
+        "team": each(_rows, _team),
+        "last_place": each(lambda result: _ranked(result)[-1:], _position),
+        "rounds_run": _rounds_run,
+        "is_first": each(_rows, whether(lambda row: row.position == 1, _position)),
+    },
+    usual=lambda result: ["position", "points", "gap_to_leader"],
+    absences=_absences,
+    caveats=_caveats,
+    rows=dict.fromkeys(("top_three", "gap_to_leader", "lead_margin"), TOP)
+    | dict.fromkeys(("gap_to_place_above", "last_place"), ALL_ROWS),
+)

@@ -1,0 +1,182 @@
+"""What can be said of the title maths."""
+
+from collections.abc import Iterator, Sequence
+
+from pitwall.cards.wording import Wording
+from pitwall.subjects.title.facts import Chance, Need, Outlook
+from pitwall.tools.fields import Kind
+from pitwall.tools.picks import Clause, Picks, clause, each, whether
+
+
+def _rows(result: Outlook) -> Sequence[Chance]:
+    return [row for row in result.contenders if row.id == result.asked_id] or result.contenders[:1]
+
+
+def _tense(result: Outlook) -> str:
+    return "now" if result.tense == "now" else "then"
+
+
+def _champion(result: Outlook, say: Wording) -> Iterator[Clause]:
+    if result.champion is None:
+        yield clause(f"open_{_tense(result)}")
+    elif (clinch := result.clinched) is None:
+        yield clause("champion", result.champion.subject)
+    else:
+        race = say.term("races", clinch.race)
+        said = clause(
+            f"clinched_{clinch.session}", result.champion.subject, race=race, round=clinch.round
+        )
+        yield said.at(result.whole_season(say))
+
+
+def _margin_when_clinched(result: Outlook, say: Wording) -> Iterator[Clause]:
+    yield from _champion(result, say)
+    if result.champion and (clinch := result.clinched):
+        lead = say("points.total", count=clinch.lead)
+        said = clause("clinch_margin", result.champion.subject, lead=lead, left=clinch.points_left)
+        yield said.at(result.whole_season(say))
+
+
+def _is_decided(result: Outlook, say: Wording) -> list[Clause]:
+    return [said.answering(result.decided) for said in _champion(result, say)]
+
+
+def _contenders(result: Outlook, say: Wording) -> Iterator[Clause]:
+    alive = [row.subject for row in result.contenders if row.can_win]
+    count, tense = result.still_in_contention, _tense(result)
+    if result.decided:
+        yield from _champion(result, say)
+    elif len(alive) == count <= 5:
+        yield clause(f"few_{tense}", names=alive)
+    else:
+        field = say(f"title.say.{result.championship}", count=count)
+        yield clause(f"many_{tense}", field=field, names=alive[:3])
+
+
+def _chance(row: Chance, result: Outlook, say: Wording) -> Iterator[Clause]:
+    if row.can_win and result.decided:
+        yield from _champion(result, say)
+    else:
+        yield clause(f"{'alive' if row.can_win else 'out'}_{result.tense}", row.subject)
+
+
+def _can_clinch(result: Outlook, say: Wording) -> Iterator[Clause]:
+    if (weekend := result.next_weekend) is None:
+        yield from _champion(result, say)
+        return
+    race, tense = say.term("races", weekend.race), _tense(result)
+    if not weekend.can_clinch:
+        said = clause(f"cannot_clinch_{tense}", race=race).answering(False)
+    else:
+        # The field speaks of the leader alone.
+        verdict = result.asked_id in (None, weekend.id) or None
+        said = clause(f"can_clinch_{tense}", weekend.subject, race=race).answering(verdict)
+    yield said.at(result.whole_season(say))
+
+
+def _needs(result: Outlook, say: Wording) -> Iterator[Clause]:
+    if result.asked_id not in (None, result.contenders[0].id):
+        for fact in (_chance, _gap):
+            yield from fact(_rows(result)[0], result, say)
+    yield from (said.answering(None) for said in _can_clinch(result, say))
+    if not (weekend := result.next_weekend) or not weekend.needs:
+        return
+    season, tense = result.whole_season(say), _tense(result)
+    terms = [_term(need, say) for need in weekend.needs]
+    every_rival = len(weekend.needs) == result.still_in_contention - 1
+    key = f"needs_{tense}" if every_rival else f"needs_partly_{tense}"
+    yield clause(key, terms=terms).at(season)
+    finishes = [need.finish_that_is_enough or 0 for need in weekend.needs]
+    if all(finishes) and every_rival:
+        key = "win_is_enough" if min(finishes) == 1 else "finish_is_enough"
+        yield clause(f"{key}_{tense}", position=say.ordinal(min(finishes))).at(season)
+
+
+def _term(need: Need, say: Wording) -> str:
+    margin = need.must_outscore_by
+    key = "outscore" if margin > 0 else "match" if margin == 0 else "lose_at_most"
+    return say(f"title.say.{key}", rival=need.rival, points=say("points.total", count=abs(margin)))
+
+
+def _points(row: Chance, result: Outlook, say: Wording) -> Iterator[Clause]:
+    points = say("points.total", count=row.points)
+    yield clause(f"has_{_tense(result)}", row.subject, points=points).worth(Kind.POINTS, row.points)
+
+
+def _gap(row: Chance, result: Outlook, say: Wording) -> Iterator[Clause]:
+    leader, second = result.contenders[:2]
+    way, other, gap = (
+        ("ahead", second, second.gap) if row is leader else ("behind", leader, row.gap)
+    )
+    key = f"{way if gap else 'level'}_{_tense(result)}"
+    yield clause(key, row.subject, gap=say("points.total", count=gap), other=other.subject)
+
+
+def _max_points(row: Chance, result: Outlook, say: Wording) -> Iterator[Clause]:
+    if result.season_over:
+        yield from _points(row, result, say)
+    else:
+        yield clause(f"at_most_{_tense(result)}", row.subject, points=row.max_points)
+
+
+def _left(result: Outlook, say: Wording) -> Iterator[Clause]:
+    if result.season_over:
+        yield clause("over")
+        return
+    races = say("title.races", count=result.races_left)
+    sprints = [say("title.sprints", count=result.sprints_left)] if result.sprints_left else []
+    yield clause(f"left_{_tense(result)}", events=[races, *sprints], points=result.points_left)
+
+
+def _what_if(result: Outlook, say: Wording) -> Iterator[Clause]:
+    if (supposed := result.what_if) is None:
+        return
+    race, season = say.term("races", supposed.race), result.whole_season(say)
+    if supposed.champion:
+        yield clause("would_win", supposed.champion.subject, race=race).at(season)
+    else:
+        yield clause("would_stay_open", race=race).at(season)
+    sprint = result.next_weekend and result.next_weekend.has_sprint
+    for row in supposed.table:
+        if row.finish:
+            key = ("would_have" if row.can_win else "would_be_out") + ("_sprint" if sprint else "")
+            points = say("points.total", count=row.points)
+            yield clause(key, row.subject, points=points, finish=row.finish).at(season)
+
+
+def _usual(result: Outlook) -> list[str]:
+    if result.what_if:
+        return ["what_if"]
+    if _rows(result)[0] is not result.contenders[0]:
+        return ["chance", "gap", "champion" if result.decided else "points_left"]
+    return ["margin_when_clinched"] if result.decided else ["gap", "contenders", "needs"]
+
+
+def _caveats(result: Outlook, picks: Sequence[str], say: Wording) -> Iterator[str]:
+    yield from result.missing(say)
+    if result.note:
+        yield say("title.not_computed")
+
+
+PICKS = Picks[Outlook](
+    "title.say",
+    Outlook.stage,
+    {
+        "champion": _champion,
+        "margin_when_clinched": _margin_when_clinched,
+        "contenders": _contenders,
+        "chance": each(_rows, _chance),
+        "needs": _needs,
+        "points": each(_rows, _points),
+        "gap": each(_rows, _gap),
+        "max_points": each(_rows, _max_points),
+        "points_left": _left,
+        "what_if": _what_if,
+        "is_decided": _is_decided,
+        "can_win": each(_rows, whether(lambda row: row.can_win, _chance)),
+        "is_out": each(_rows, whether(lambda row: not row.can_win, _chance)),
+        "can_clinch_next_weekend": _can_clinch,
+    },
+    usual=_usual,
+    caveats=_caveats,
+)

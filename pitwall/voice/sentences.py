@@ -1,0 +1,180 @@
+"""Join clauses into sentences that name each driver and each race once."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from pitwall.cards.wording import Wording
+from pitwall.f1.names.index import aliases
+from pitwall.tools.picks import EVENT, Clause, Person, Scope
+from pitwall.tools.views import short_names
+from pitwall.voice.comparison import best_first, gaps
+
+MOST_VERBS = 4
+LONG_ENOUGH = 130
+"""Characters after which a sentence takes no further verb."""
+
+
+def sentences(clauses: Sequence[Clause], say: Wording, room: int, compare: bool) -> list[str]:
+    """Say every clause, in `room` sentences at most."""
+    clauses = _distinct(clauses)
+    clauses = _arranged(best_first(clauses) if compare else clauses)
+    statements = _Speaker(clauses, say).statements(gaps(clauses, say) if compare else {})
+    texts = [_text(group, say) for group in _listed(statements)]
+    while len(texts) > room:
+        at = min(range(len(texts) - 1), key=lambda i: len(texts[i]) + len(texts[i + 1]))
+        texts[at : at + 2] = [f"{texts[at]}; {texts[at + 1]}"]
+    return [f"{text[0].upper()}{text[1:].removesuffix('.')}." for text in texts]
+
+
+@dataclass
+class _Statement:
+    """One subject, and what is said of it."""
+
+    subject: str
+    verbs: list[str]
+    clauses: list[Clause]
+    open: bool
+
+    @property
+    def is_full(self) -> bool:
+        return len(self.verbs) == MOST_VERBS or sum(map(len, self.verbs)) > LONG_ENOUGH
+
+
+class _Speaker:
+    """Remembers which names and which scope have been said."""
+
+    def __init__(self, clauses: Sequence[Clause], say: Wording) -> None:
+        self._clauses = clauses
+        self._say = say
+        people = [*{name for one in clauses for name in _people([one.who, *one.blanks.values()])}]
+        self._short = dict(zip(people, short_names(people), strict=True))
+        self._named: set[str] = set()
+        self._scope: Scope | None = None
+
+    def statements(self, gaps: dict[int, str]) -> list[_Statement]:
+        made: list[_Statement] = []
+        for index, one in enumerate(self._clauses):
+            assert one.scope
+            same_scope = one.scope == self._scope
+            say, event = self._say.again if same_scope else self._say, self._enter(one.scope)
+            gap = f" ({gaps[index]})" if index in gaps else ""
+            last = made[-1] if made and one.who and made[-1].clauses[-1].who == one.who else None
+            if one.who == EVENT and not same_scope:
+                last = None
+            if last and last.open and same_scope and say.has(tail := f"{one.key}_tail"):
+                last.verbs[-1] += say(tail, **self._blanks(one)) + gap
+                last.clauses.append(one)
+                continue
+            if last is None or last.is_full:
+                subject = self._subject(one.who or "", event, say, follows=last is not None)
+                made.append(last := _Statement(subject, [], [], False))
+            last.verbs.append(say(one.key, event=event, **self._blanks(one)) + gap)
+            last.clauses.append(one)
+            last.open = one.opens
+        return made
+
+    def _subject(self, who: str, event: str, say: Wording, follows: bool) -> str:
+        if who == EVENT:
+            return say("voice.event", event=event)
+        if not follows:
+            return str(self._name(who))
+        if not isinstance(who, Person):
+            return say("voice.the_team")
+        return say("voice.she" if who in aliases("pronouns")["she"] else "voice.he")
+
+    def _enter(self, scope: Scope) -> str:
+        near = self._scope and scope.short and scope.within == self._scope.within
+        self._scope = scope
+        return scope.short if near else scope.name
+
+    def _blanks(self, one: Clause) -> dict[str, object]:
+        return {blank: self._name(value) for blank, value in one.blanks.items()}
+
+    def _name(self, value: object) -> object:
+        if isinstance(value, list):
+            return [*map(self._name, value)]
+        if not isinstance(value, Person):
+            return value
+        said = value in self._named
+        self._named.add(value)
+        return self._short[value] if said else value
+
+
+def _people(values: Sequence[object]) -> Iterator[str]:
+    for value in values:
+        if isinstance(value, Person):
+            yield value
+        elif isinstance(value, list):
+            yield from _people(value)
+
+
+def _distinct(clauses: Sequence[Clause]) -> list[Clause]:
+    """Drop repeats. A yes or no stays only if it was asked of one driver or team."""
+    asked = Counter(pick for pick, _, _ in {_asked(c) for c in clauses if c.verdict is not None})
+    kept: dict[str, Clause] = {}
+    for one in clauses:
+        first = kept.setdefault(said := repr((one.scope, one.who, one.key, one.blanks)), one)
+        verdict = one.verdict if asked[one.pick] == 1 else None
+        if first is not one and first.verdict is not None:
+            verdict = first.verdict
+        kept[said] = replace(first, verdict=verdict, figure=first.figure or one.figure)
+    return [*kept.values()]
+
+
+def _asked(one: Clause) -> tuple[str, Scope | None, str | None]:
+    return one.pick, one.scope, one.who
+
+
+def _arranged(clauses: Sequence[Clause]) -> list[Clause]:
+    """Bring together what is said of one scope, and within it what is said of one subject."""
+    first: dict[object, int] = {}
+    places = [
+        (first.setdefault(one.scope, index), first.setdefault((one.scope, one.who or index), index))
+        for index, one in enumerate(clauses)
+    ]
+    return [clauses[index] for index in sorted(range(len(clauses)), key=places.__getitem__)]
+
+
+def _listed(statements: Sequence[_Statement]) -> list[list[_Statement]]:
+    """Put short statements of the same fact in one list: "A won, B was 2nd and C was 3rd"."""
+    groups: list[list[_Statement]] = []
+    for one in statements:
+        last = groups[-1][-1] if groups else None
+        alike = last and last.clauses[0].pick == one.clauses[0].pick
+        if last and alike and all(each.subject and len(each.clauses) == 1 for each in (last, one)):
+            groups[-1].append(one)
+        else:
+            groups.append([one])
+    return groups
+
+
+def _text(group: Sequence[_Statement], say: Wording) -> str:
+    text = _joined([f"{one.subject} {_verbs(one.verbs, say)}".lstrip() for one in group], say)
+    verdict = group[0].clauses[0].verdict
+    others = {each.verdict for one in group for each in one.clauses} - {None, verdict}
+    if verdict is None or others:
+        return text
+    return say("voice.yes" if verdict else "voice.no", statement=text)
+
+
+def _verbs(verbs: Sequence[str], say: Wording) -> str:
+    """Say a plain verb once: "has 71 wins and 48 poles"."""
+    plain, runs = say("voice.plain_verbs").split(), [[verbs[0]]]
+    for verb in verbs[1:]:
+        word, _, rest = verb.partition(" ")
+        if word in plain and runs[-1][0].startswith(f"{word} "):
+            runs[-1].append(rest)
+        else:
+            runs.append([verb])
+    return _joined([_joined(run, say) for run in runs], say)
+
+
+def _joined(parts: Sequence[str], say: Wording) -> str:
+    """A part with a comma or an "and" of its own is closed with a comma."""
+    *most, last = parts
+    own = re.sub(r"\(.*?\)", "", most[-1]) if most else ""
+    if any(mark in own for mark in (", ", say.join(["", ""]))):
+        most[-1] += ","
+    return say.join([*most, last])

@@ -1,0 +1,128 @@
+"""Turn the calls of a turn, and what was picked from them, into a reply."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from pitwall.cards.reply import Card, Reply
+from pitwall.cards.wording import Wording
+from pitwall.errors import BadArguments, PitWallError
+from pitwall.tools.picks import Clause, Person, Scope
+from pitwall.tools.tool import ToolResult
+from pitwall.tools.toolbox import MAX_CARDS, Toolbox, ToolRun
+from pitwall.tools.topic import Topic, only
+from pitwall.turns import Picked
+from pitwall.voice import choices
+from pitwall.voice.choices import ALONE, CANNOT_ANSWER, COMPARE, MOST_CLAUSES, NOTES, TABLE
+from pitwall.voice.sentences import sentences
+
+MOST_SENTENCES = 4
+
+
+@dataclass(frozen=True)
+class _Part:
+    """What is said of one result."""
+
+    run: ToolRun
+    result: ToolResult
+    clauses: list[Clause]
+    asides: list[str]
+
+
+class Speech:
+    def __init__(
+        self, toolbox: Toolbox, runs: Sequence[ToolRun], picked: Picked, say: Wording
+    ) -> None:
+        self._toolbox = toolbox
+        self._say = say
+        self._runs = _chosen(runs, picked)
+        self._parts = [
+            self._part(run, run.outcome)
+            for run in self._runs
+            if isinstance(run.outcome, ToolResult)
+        ]
+        self._picked = picked
+        self._clauses = [one for part in self._parts for one in part.clauses]
+        unmended = runs and runs[-1] not in self._runs and "error" in runs[-1].json
+        self._left_out = len(self._clauses) > MOST_CLAUSES or (unmended and not picked.whole)
+
+    def lead(self, *closing: str) -> str:
+        """Say the facts, why there are no more, `closing`, and what asides there is room for."""
+        say = self._say
+        failed = [run for run in self._runs if isinstance(run.outcome, PitWallError)]
+        errors = [*dict.fromkeys(self._toolbox.lead(run, say) for run in failed)]
+        # An error with a stand-in introduces it: "2027 has not started. The latest table is..."
+        opening = errors if failed and failed[0] is self._runs[0] else []
+        ending = [*([] if opening else errors), *self._remarks(), *closing]
+        room = MOST_SENTENCES - _count(*opening, *ending)
+        compare = any(COMPARE in run.picks for run in self._runs)
+        said = sentences(self._clauses[:MOST_CLAUSES], say, max(room, 1), compare)
+        for aside in dict.fromkeys(aside for part in self._parts for aside in part.asides):
+            if _count(aside) <= room - len(said):
+                said.append(aside)
+                room -= _count(aside) - 1
+        return " ".join([*opening, *said, *ending])
+
+    async def reply(self, *closing: str) -> Reply:
+        lead = self.lead(*closing)
+        if not self._parts:
+            return await self._toolbox.present(self._runs, self._say, lead)
+        cards: dict[str, Card] = {}
+        for part in self._parts:
+            whole = TABLE in part.run.picks or part.run.call.args.get("chart") is True
+            card = await self._toolbox.card(part.run, self._say, drawn=whole)
+            if not whole:
+                notes = tuple(aside for aside in part.asides if aside not in lead)
+                card = replace(card, table=None, notes=notes)
+            if card.table or card.notes or card.title not in cards:
+                cards[card.title] = card
+        weekends = filter(None, (part.result.rests_on for part in self._parts))
+        shown = tuple(cards.values())[:MAX_CARDS]
+        return Reply(lead, shown, (), self._say.language, max(weekends, default=None))
+
+    async def topic(self) -> Topic | None:
+        if not self._runs:
+            return None
+        topic = await self._toolbox.topic(self._runs)
+        if not self._parts or all(run.picks == (TABLE,) for run in self._runs):
+            return topic
+        people = (str(one.who) for one in self._clauses if isinstance(one.who, Person))
+        return topic.model_copy(update={"picked": True, "call": None, "answer": only(people)})
+
+    def _part(self, run: ToolRun, result: ToolResult) -> _Part:
+        tool, say = self._toolbox.tool(run.call.name), self._say
+        notes = tool.card(result, say).notes if NOTES in run.picks else ()
+        if (declared := tool.picks) is None:
+            lead = Clause("voice.lead", None, {"text": tool.lead(result, None, say)}, Scope(""))
+            return _Part(run, result, [lead], [*notes])
+        facts = [pick for pick in run.picks if pick in declared.facts] or declared.usual(result)
+        asides = dict.fromkeys([*declared.caveats(result, facts, say), *notes])
+        return _Part(run, result, declared.clauses(result, facts, say), [*asides])
+
+    def _remarks(self) -> list[str]:
+        keys, names = choices.remarks(self._toolbox.lacking), self._picked.remarks
+        if self._runs:
+            keys[CANNOT_ANSWER] = "voice.remark.cannot_answer_all"
+            names = [name for name in names if name.startswith("ask_") or name not in ALONE]
+            names += [CANNOT_ANSWER] * bool(self._left_out)
+        else:
+            names = names or [CANNOT_ANSWER]
+        return [self._say(keys[name]) for name in [*dict.fromkeys(names)][: 3 - bool(self._runs)]]
+
+
+def _chosen(runs: Sequence[ToolRun], picked: Picked) -> list[ToolRun]:
+    """If the model did not finish picking, every result is given as it usually is."""
+    chosen = [run for run in runs if run.picks]
+    if not picked.whole:
+        seen = {repr(run.json) for run in chosen}
+        looked_at = {repr(run.json): run for run in runs if isinstance(run.outcome, ToolResult)}
+        unpicked = [run for json, run in looked_at.items() if json not in seen][-MAX_CARDS:]
+        chosen += [replace(run, picks=(TABLE,)) for run in unpicked]
+    last = runs[-1].outcome if runs else None
+    if not chosen and isinstance(last, PitWallError) and not isinstance(last, BadArguments):
+        return [runs[-1]]
+    return chosen
+
+
+def _count(*texts: str) -> int:
+    return sum(len(re.findall(r"[.?!](?: |$)", text)) for text in texts)
