@@ -14,7 +14,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from benchmarks.scene import LEAD, NO_QUOTAS, OPEN, PLAIN, fill_archive, model_rule
+from benchmarks.scene import NO_QUOTAS, ONE_CALL, PICKED, PLAIN, fill_archive, model_rule
 from tests.bot.process import pitwall_run
 from tests.support.gemini import GeminiServer
 from tests.support.slack import LoopbackSlack
@@ -105,7 +105,7 @@ async def _burst(slack: Any, pid: int) -> Burst:
             for sent in asked
         ),
         right=sum(
-            (LEAD in post.shown) == (_question(thread, turn) == OPEN) and len(post.blocks) > 1
+            (PICKED in post.shown) == (_question(thread, turn) == ONE_CALL) and len(post.blocks) > 1
             for thread, posts in enumerate(answers)
             if len(posts) == TURNS
             for turn, post in enumerate(posts)
@@ -124,7 +124,7 @@ async def _burst(slack: Any, pid: int) -> Burst:
 
 
 def _question(thread: int, turn: int) -> str:
-    return OPEN if (thread + turn) % 2 else DIRECT[(thread + turn) // 2 % len(DIRECT)]
+    return ONE_CALL if (thread + turn) % 2 else DIRECT[(thread + turn) // 2 % len(DIRECT)]
 
 
 def _megabytes(pid: int, field: str) -> float:

@@ -7,12 +7,14 @@ from pathlib import Path
 from pitwall.archive.database import ARCHIVE_FILE
 from pitwall.archive.invented import INVENTED_NOW, build_invented
 from pitwall.archive.keeper import import_dump
-from tests.support.gemini import look_up
+from tests.support.gemini import call, look_up
 from tests.support.shared import ROUND_11_DUMP, SHARED, SUMMER_BREAK
 
 PLAIN = "who won the last race?"
 OPEN = "how did the last race unfold, in your view?"
+ONE_CALL = "how big was the field last time out, roughly?"
 LEAD = "Here is the classification."
+PICKED = "drivers in its classification"
 NO_QUOTAS = {"PITWALL_USER_QUESTIONS_PER_MINUTE": "100000", "PITWALL_DAILY_LLM_CALLS": "1000000"}
 
 
@@ -30,6 +32,8 @@ def fill_archive(home: Path) -> dict[str, str]:
 
 
 def model_rule(environment: Mapping[str, str]) -> object:
-    """Script a model that looks up the last race and then says `LEAD`."""
+    """Script a model that picks at once for `ONE_CALL`, and else looks and then says `LEAD`."""
     season = datetime.fromisoformat(environment["PITWALL_NOW"]).year
-    return look_up("get_race_results", lead=LEAD, season=season, race="last")
+    picks = call("get_race_results", season=season, race="last", say=["entries", "table"])
+    looks = look_up("get_race_results", lead=LEAD, season=season, race="last")
+    return lambda request: picks if ONE_CALL in request.questions[-1] else looks(request)

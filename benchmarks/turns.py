@@ -1,7 +1,8 @@
 """What an answer costs, from Slack's event to its post, against a bare ADK turn.
 
-The baseline is ADK's runner with our tools, SQLite sessions and nothing else. Both sides call
-the same instant loopback model twice and one tool once. They take turns, in one process.
+The baseline is ADK's runner with our tools, SQLite sessions and nothing else. It calls an
+instant loopback model twice and one tool once, as a "model answer" does. They take turns, in one
+process.
 """
 
 import argparse
@@ -24,7 +25,16 @@ from google.adk.sessions.sqlite_session_service import SqliteSessionService
 from google.adk.tools.tool_context import ToolContext
 from google.genai import types
 
-from benchmarks.scene import LEAD, NO_QUOTAS, OPEN, PLAIN, fill_archive, model_rule
+from benchmarks.scene import (
+    LEAD,
+    NO_QUOTAS,
+    ONE_CALL,
+    OPEN,
+    PICKED,
+    PLAIN,
+    fill_archive,
+    model_rule,
+)
 from bot import logs
 from bot.app import serve
 from bot.settings import BotSettings
@@ -40,6 +50,8 @@ SHORT_THREAD, LONG_THREAD = 10, 1000
 RATIOS = (
     ("tool call", "bare ADK turn", 0.1),
     ("model answer", "bare ADK turn", 1.5),
+    ("one-call answer", "bare ADK turn", 0.9),
+    ("one-call answer after 10", "bare ADK turn", 1.3),
     ("direct answer", "bare ADK turn", 0.5),
     ("model answer after 1,000", "model answer after 10", 1.3),
     ("direct answer after 1,000", "direct answer after 10", 1.3),
@@ -93,8 +105,10 @@ async def measure(environment: dict[str, str], rounds: int) -> dict[str, float]:
             before, number = gemini.count, len(slack.posts) + 1
             asked = await slack.mention(text, thread=thread, twice=False, wait=False)
             post = await slack.post_number(number)
-            assert gemini.count - before == (2 if text == OPEN else 0), post.text
-            assert (LEAD in post.shown) == (text == OPEN) and len(post.blocks) > 1, post.text
+            assert gemini.count - before == {OPEN: 2, ONE_CALL: 1, PLAIN: 0}[text], post.text
+            assert (PICKED if text == ONE_CALL else " won the ") in post.shown and len(
+                post.blocks
+            ) > 1, post.text
             return float(post.at - asked.at)
 
         calls = cycle(await _tool_calls(core))
@@ -114,11 +128,13 @@ async def measure(environment: dict[str, str], rounds: int) -> dict[str, float]:
                 "bare ADK turn": partial(_bare_turn, runner),
                 "tool call": tool_call,
                 "model answer": partial(answer, OPEN),
+                "one-call answer": partial(answer, ONE_CALL),
                 "direct answer": partial(answer, PLAIN),
                 "direct answer after 10": partial(answer, PLAIN, short),
                 "direct answer after 1,000": partial(answer, PLAIN, long),
                 "model answer after 10": partial(answer, OPEN, short),
                 "model answer after 1,000": partial(answer, OPEN, long),
+                "one-call answer after 10": partial(answer, ONE_CALL, short),
             }
             for name, case in cases.items():
                 await asyncio.sleep(0.02)  # Keeps one case's tidying up out of the next.

@@ -3,23 +3,28 @@
 import asyncio
 from collections.abc import Sequence
 from dataclasses import replace
+from datetime import timedelta
 from typing import Literal
+from zoneinfo import ZoneInfo
 
 from pitwall.archive.race_data import RaceData
 from pitwall.cards.reply import Reply, ToolCall
-from pitwall.cards.wording import Wording, wording
+from pitwall.cards.wording import Wording, languages, wording
 from pitwall.clock import Clock
 from pitwall.direct.grammar import Grammar
 from pitwall.direct.plans import Say, WhichSeason
 from pitwall.direct.reader import Reader
 from pitwall.direct.vocabulary import detect_language
 from pitwall.errors import BadArguments, PitWallError
+from pitwall.f1.names.zones import zone_name
 from pitwall.settings import Settings
 from pitwall.tools.lookup import Lookup
 from pitwall.tools.tool import ToolResult
 from pitwall.tools.toolbox import Toolbox, ToolRun
 from pitwall.tools.topic import Topic
 from pitwall.turns import Answer, Draft, Drafter, Question, Route, StoredCall, Turn
+from pitwall.voice.choices import ASK_SEASON
+from pitwall.voice.speech import Speech
 
 
 class Engineer:
@@ -71,7 +76,7 @@ class Engineer:
                 topic = await self._toolbox.topic_of(call.call, None)
                 return _answer(question, reply, "direct", pending=call.call.encode(), topic=topic)
             run = await self._toolbox.attempt(call)
-        runs = await self._with_stand_in(run)
+        runs = await self._toolbox.with_stand_in(run)
         lead = " ".join(self._toolbox.lead(each, say) for each in runs) if runs[1:] else None
         reply = await self._toolbox.present(runs, say, lead)
         # The thread goes on from what was asked, though "he" is whom the stand-in named.
@@ -86,25 +91,29 @@ class Engineer:
         drafter = await self._load_drafter()
         draft = await drafter.draft(question, history, min(budget, max_calls or budget))
         say = wording(self.language(question, history))
-        answered = any(isinstance(run.outcome, ToolResult) for run in draft.runs)
-        if draft.failure and not answered:
-            reply = _plain(say, f"answer.{draft.failure}", "answer.can_do")
+        trouble = [_trouble(draft, question, say)] if draft.failure else []
+        answered = any(run.picks or isinstance(run.outcome, ToolResult) for run in draft.runs)
+        topic = await self._toolbox.topic(draft.runs) if draft.runs else None
+        if trouble and not answered:
+            reply = Reply(" ".join([*trouble, say("answer.can_do")]), language=say.language)
+        elif draft.picked:
+            speech = Speech(self._toolbox, draft.runs, draft.picked, say)
+            reply, topic = await speech.reply(*trouble), await speech.topic()
         elif draft.lead is None and not answered and _only_bad_calls(draft.runs):
             reply = _plain(say, "answer.unsupported")
         else:
             reply = await self._toolbox.present(draft.runs, say, draft.lead)
-            if draft.failure:
-                reply = replace(reply, lead=f"{reply.lead} {say(f'answer.{draft.failure}')}")
+            reply = replace(reply, lead=" ".join([reply.lead, *trouble]))
         if draft.lead:
             # The model may have drawn on anything that the thread has seen.
             known = [reply.rests_on, *(turn.rests_on for turn in history)]
             reply = replace(reply, rests_on=max(filter(None, known), default=None))
-        if draft.lead and not draft.runs:
+        if not draft.runs and _may_have_asked(draft):
             # The model asked back. If the grammar would have too, its seasons become buttons.
             plan = await self._reader.read(question.text, history)
             if isinstance(plan, ToolCall) and (asking := await self._reader.which_season(plan)):
-                reply = replace(reply, buttons=asking.buttons)
-        topic = await self._toolbox.topic(draft.runs) if draft.runs else None
+                lead = draft.lead or say("answer.which_season")
+                reply = replace(reply, lead=lead, buttons=asking.buttons)
         return _answer(question, reply, "model", draft.runs, draft, topic=topic)
 
     def decline(self, question: Question, reason: Literal["no_model", "quota"]) -> Answer:
@@ -114,9 +123,12 @@ class Engineer:
     def language(self, question: Question, history: Sequence[Turn]) -> str:
         """Go by the words; failing that, by the thread, then by the channel or the user.
 
-        A channel that has changed its language since the last turn overrules the thread.
+        A channel that has changed its language since the last turn overrules the thread. Words of
+        a language that we do not speak get the channel's, or English.
         """
         spoken = None if question.call else detect_language(question.text)
+        if spoken and spoken not in languages():
+            return wording(question.language).language
         unchanged = history and history[-1].channel_language == question.language
         thread = history[-1].language if unchanged else None
         return wording(spoken or thread or question.language or question.locale).language
@@ -131,14 +143,6 @@ class Engineer:
         if self._drafter:
             await self._drafter.close()
 
-    async def _with_stand_in(self, run: ToolRun) -> list[ToolRun]:
-        """Follow an error with what its tool offers meanwhile, such as last season's table."""
-        if isinstance(run.outcome, PitWallError) and run.outcome.instead:
-            call = replace(run.call, args={**run.call.args, **run.outcome.instead})
-            if isinstance((other := await self._toolbox.attempt(call)).outcome, ToolResult):
-                return [run, other]
-        return [run]
-
     async def _load_drafter(self) -> Drafter:
         def load() -> Drafter:
             from pitwall.agent.drafter import AgentDrafter
@@ -148,6 +152,23 @@ class Engineer:
         async with self._loading:
             self._drafter = self._drafter or await asyncio.to_thread(load)
         return self._drafter
+
+
+def _trouble(draft: Draft, question: Question, say: Wording) -> str:
+    if draft.resumes_at is None:
+        return say(f"answer.{draft.failure}")
+    zone, next_minute = (
+        ZoneInfo(question.timezone or "UTC"),
+        draft.resumes_at + timedelta(seconds=59),
+    )
+    when = say.moment(next_minute, zone)
+    return say("answer.rate_limited_until", when=when, zone=zone_name(zone))
+
+
+def _may_have_asked(draft: Draft) -> bool:
+    if draft.picked is None:
+        return draft.lead is not None
+    return draft.check is not None and {*draft.picked.remarks} <= {ASK_SEASON}
 
 
 def _only_bad_calls(runs: Sequence[ToolRun]) -> bool:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Annotated, Self
+from typing import Annotated, Literal, Self
 from urllib.parse import urlsplit
 
 from platformdirs import user_data_path
@@ -118,6 +118,8 @@ class Settings(Variables):
     )
     openai_api_key: ApiKey | None = Field(default=None, alias="OPENAI_API_KEY")
     model: str = Field(default="gemini-flash-latest", alias="PITWALL_MODEL")
+    fallback_model: str | None = Field(default=None, alias="PITWALL_FALLBACK_MODEL")
+    voice: Literal["facts", "model"] = Field(default="facts", alias="PITWALL_VOICE")
     model_url: WebAddress | None = Field(default=None, alias="PITWALL_MODEL_URL")
     model_timeout: float = Field(default=30, gt=0, alias="PITWALL_MODEL_TIMEOUT")
     max_llm_calls: int = Field(default=6, ge=1, alias="PITWALL_MAX_LLM_CALLS")
@@ -126,6 +128,13 @@ class Settings(Variables):
     @property
     def has_model(self) -> bool:
         return self.google_api_key is not None or self.model.startswith("openai/")
+
+    @property
+    def fallback(self) -> str | None:
+        """The model that is asked while the first one's quota is spent."""
+        if self.fallback_model is None and not self.model.startswith("openai/"):
+            return "gemini-flash-lite-latest"
+        return None if self.fallback_model == "none" else self.fallback_model
 
     @property
     def backstop(self) -> int:
@@ -143,6 +152,11 @@ class Settings(Variables):
         except RuntimeError:
             raise ValueError("starts with ~ and no known user; write the whole path") from None
 
+    @field_validator("voice", mode="before")
+    @classmethod
+    def _any_case(cls, voice: object) -> object:
+        return voice.lower() if isinstance(voice, str) else voice
+
     @field_validator("now", mode="before")
     @classmethod
     def _read_iso(cls, now: object) -> object:
@@ -156,6 +170,15 @@ class Settings(Variables):
     @classmethod
     def _default_to_utc(cls, now: datetime | None) -> datetime | None:
         return now.replace(tzinfo=UTC) if now and now.tzinfo is None else now
+
+    @model_validator(mode="after")
+    def _models_share_a_server(self) -> Self:
+        if len({name.startswith("openai/") for name in (self.model, self.fallback) if name}) > 1:
+            raise ValueError(
+                "PITWALL_FALLBACK_MODEL is asked on PITWALL_MODEL's server, so both or neither "
+                "must start with openai/"
+            )
+        return self
 
     @model_validator(mode="after")
     def _budget_is_below_backstop(self) -> Self:

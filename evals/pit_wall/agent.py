@@ -9,6 +9,7 @@ from google.adk.events import Event
 from pitwall.agent.agent import AGENT_NAME, build_agent
 from pitwall.agent.models import connect, disconnect
 from pitwall.core import open_core
+from pitwall.direct.vocabulary import detect_language
 from pitwall.settings import Settings
 
 
@@ -23,7 +24,9 @@ class PitWall(BaseAgent):
         model = connect(settings)
         try:
             async with open_core(settings) as core:
-                agent = build_agent(settings, model, core.toolbox, core.lookup, core.clock)
+                agent = build_agent(
+                    settings, model, core.toolbox, core.lookup, core.clock, detect_language
+                )
                 async with aclosing(agent.run_async(ctx)) as events:
                     async for event in events:
                         yield event

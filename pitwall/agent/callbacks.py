@@ -16,9 +16,12 @@ from google.adk.utils.content_utils import SKIP_THOUGHT_SIGNATURE_VALIDATOR
 from google.genai import types
 
 from pitwall.agent.ledger import ledger_of
-from pitwall.agent.models import OPENAI_PREFIX, explain, number_calls
+from pitwall.agent.models import explain
+from pitwall.agent.picking import ReplyTool
 from pitwall.agent.plain_text import plain_text
+from pitwall.agent.relay import ByName, Relay
 from pitwall.agent.reviewer import REVIEW, Reviewer
+from pitwall.clock import Clock
 from pitwall.errors import PitWallError
 from pitwall.settings import Settings
 from pitwall.turns import ModelFailure
@@ -31,53 +34,71 @@ MAX_PARALLEL_CALLS = 8
 MAX_LEAD_LENGTH = 1500
 MAX_PROBLEMS_TOLD = 6
 
-# Small models repeat a tool's error, or write a call as text.
-_PLUMBING = re.compile(
-    "|".join(f"{error.__name__}:" for error in PitWallError.__subclasses__()) + r'|\{\s*"\w+"\s*:'
-)
+_JSON = re.compile(r'\{\s*"\w+"\s*:')
 _BLOCKS = {"SAFETY", "RECITATION", "BLOCKLIST", "PROHIBITED_CONTENT", "SPII", "JAILBREAK"}
 
 
 class ModelCallbacks:
-    def __init__(self, settings: Settings, model: BaseLlm, reviewer: Reviewer) -> None:
+    def __init__(
+        self,
+        settings: Settings,
+        model: BaseLlm,
+        reviewer: Reviewer,
+        reply: ReplyTool | None = None,
+        clock: Clock | None = None,
+    ) -> None:
+        """With `reply` the model picks facts. Without it, the model writes the lead."""
         self._settings = settings
-        self._model = model
+        self._model = ByName(model=model.model, inner=model)
+        self._relay = Relay(settings, model.model, clock or Clock(settings.now))
+        self._reply = reply
         self._reviewer = reviewer
         self._review = _Review(name=REVIEW, description="")
 
     def spend_budget(
         self, callback_context: CallbackContext, llm_request: LlmRequest
     ) -> LlmResponse | None:
-        """Count the call, or answer in the model's place when the calls have run out."""
+        """Count the call, or answer in the model's place if it is done or cannot be asked."""
+        ledger = ledger_of(callback_context)
+        step, ledger.step = ledger.step, set()
+        if self._reply and step == {"said"}:
+            return self._end(self._reply, callback_context, whole=True)
+        if self._reply and "bad" in step:
+            ledger.check = "replaced"
+            if not self._may_retry(callback_context, "facts"):
+                return self._end(self._reply, callback_context, whole=False)
+        if (model := self._relay.choose(ledger)) is None:
+            return self._give_up(callback_context, "rate_limited")
         if not self._has_budget(callback_context):
-            return _give_up(callback_context, "budget")
+            return self._give_up(callback_context, "budget")
         callback_context.state[MODEL_CALLS] = callback_context.state.get(MODEL_CALLS, 0) + 1
         # ADK can run the review, but the model is not offered it.
         llm_request.tools_dict[REVIEW] = self._review
-        if self._settings.model.startswith(OPENAI_PREFIX):
-            number_calls(llm_request)
+        self._relay.address(llm_request, model, ledger)
         return None
 
     async def survive_error(
         self, callback_context: CallbackContext, llm_request: LlmRequest, error: Exception
     ) -> LlmResponse:
-        """Try once more after a passing fault. Asking again after a 429 only prolongs it."""
-        trouble = explain(error, self._settings)
-        log.warning("The model failed: %s", trouble.advice)
-        if trouble.passing and self._may_retry(callback_context, "error"):
-            await asyncio.sleep(RETRY_PAUSE_SECONDS)
-            self.spend_budget(callback_context, llm_request)
+        """Try once more after a passing fault, or with another model or a mended request."""
+        trouble, model = explain(error, self._settings), llm_request.model or self._model.model
+        log.warning("The model %s failed: %s", model, trouble.advice)
+        remedy = self._relay.learn(model, error, trouble, ledger_of(callback_context))
+        if (remedy or trouble.passing) and self._may_retry(callback_context, remedy or "error"):
+            await asyncio.sleep(0 if remedy else RETRY_PAUSE_SECONDS)
+            if ended := self.spend_budget(callback_context, llm_request):
+                return ended
             try:
                 async with aclosing(self._model.generate_content_async(llm_request)) as replies:
                     return await anext(replies)
             except Exception as again:
                 return await self.survive_error(callback_context, llm_request, again)
-        return _give_up(callback_context, trouble.failure)
+        return self._give_up(callback_context, trouble.failure)
 
     async def review_reply(
         self, callback_context: CallbackContext, llm_response: LlmResponse
     ) -> LlmResponse | None:
-        """Let calls through, and replace everything else with checked plain text or a retry."""
+        """Let calls through, and replace everything else with safe plain text or a retry."""
         ledger = ledger_of(callback_context)
         if ledger.failure or llm_response.partial:
             return None
@@ -88,26 +109,57 @@ class ModelCallbacks:
         reason = llm_response.finish_reason or llm_response.error_code
         blocked_prompt = llm_response.error_code and not llm_response.finish_reason
         if blocked_prompt or reason in _BLOCKS:
-            return _give_up(callback_context, "refused")
+            return self._give_up(callback_context, "refused")
         if reason == types.FinishReason.MAX_TOKENS:
-            return _give_up(callback_context, "bad_reply")
+            return self._give_up(callback_context, "bad_reply")
         parts = (llm_response.content and llm_response.content.parts) or []
         if calls := [part for part in parts if part.function_call and part.function_call.name]:
+            made = [part.function_call for part in calls if part.function_call]
+            if self._reply and self._reply.takes(made, ledger):
+                return self._end(self._reply, callback_context, whole=True)
             # Words beside a call are unchecked, so they go no further.
             content = types.Content(role="model", parts=calls[:MAX_PARALLEL_CALLS])
             _drop_reused_ids(calls, callback_context)
             return llm_response.model_copy(update={"content": content})
         written = "".join(part.text for part in parts if part.text and not part.thought)
+        if self._reply:
+            return self._after_prose(self._reply, callback_context, bool(written.strip()))
+        if self._reviewer.is_for_code(ledger.runs.values()):
+            return _say(self._reviewer.lead_by_code(ledger.runs.values()))
         draft = plain_text(written[: 20 * MAX_LEAD_LENGTH])
         if (fault := _fault_of_form(draft)) is None:
             return await self._check(callback_context, draft)
         if self._may_retry(callback_context, "form"):
             return _send_back("", fault)
-        return _give_up(callback_context, "bad_reply")
+        return self._give_up(callback_context, "bad_reply")
+
+    def _after_prose(self, reply: ReplyTool, context: CallbackContext, wrote: bool) -> LlmResponse:
+        """Drop the words. Code answers from the calls, and with none it asks for some."""
+        ledger = ledger_of(context)
+        if wrote and (ledger.runs or ledger.remarks):
+            return self._end(reply, context, whole=False)
+        if self._may_retry(context, "facts" if wrote else "form"):
+            ledger.check = "replaced" if wrote else ledger.check
+            return _send_back("", "")
+        return self._end(reply, context, False) if wrote else self._give_up(context, "bad_reply")
+
+    def _end(self, reply: ReplyTool, context: CallbackContext, whole: bool) -> LlmResponse:
+        ledger = ledger_of(context)
+        ledger.whole = whole
+        ledger.check = "replaced" if not whole else "retried" if ledger.check else "passed"
+        return _say(reply.lead(context))
+
+    def _give_up(self, context: CallbackContext, failure: ModelFailure) -> LlmResponse:
+        """End the run. Only `adk web` and the evals show these words: a chat gets its own."""
+        ledger = ledger_of(context)
+        ledger.failure = failure
+        if failure == "rate_limited" and self._relay.choose(ledger) is None:
+            ledger.resumes_at = self._relay.resumes_at()
+        return _say(f"No answer from the model ({failure.replace('_', ' ')}).")
 
     async def _check(self, context: CallbackContext, draft: str) -> LlmResponse:
         ledger = ledger_of(context)
-        problems = await self._reviewer.problems(draft, context.session.events)
+        problems = await self._reviewer.problems(draft, context.session.events, ledger.recalled)
         if not problems:
             ledger.lead = draft
             ledger.check = "retried" if ledger.check else "passed"
@@ -137,8 +189,10 @@ class _Review(BaseTool):
     """Carries a refusal back to the model: only a function response makes ADK ask it again."""
 
     async def run_async(self, *, args: dict[str, Any], tool_context: ToolContext) -> dict[str, Any]:
+        if not (problem := args.get("problem")):
+            return {"error": "Words are never posted. Call a tool with `say`, or call `reply`."}
         return {
-            "error": f"Your reply was not posted. {args.get('problem', '')} Answer the user again, "
+            "error": f"Your reply was not posted. {problem} Answer the user again, "
             "briefly, with only what the tool results state; call a tool if you need one. "
             "Do not mention this review."
         }
@@ -149,9 +203,14 @@ def _fault_of_form(draft: str) -> str | None:
         return "It was empty or malformed."
     if len(draft) > MAX_LEAD_LENGTH:
         return "It was too long."
-    return (
-        "It copied an error or a call, which is for you alone." if _PLUMBING.search(draft) else None
-    )
+    # Small models repeat a tool's error, or write a call as text.
+    if _JSON.search(draft) or any(f"{name}:" in draft for name in _names(PitWallError)):
+        return "It copied an error or a call, which is for you alone."
+    return None
+
+
+def _names(error: type[Exception]) -> list[str]:
+    return [error.__name__, *(name for kind in error.__subclasses__() for name in _names(kind))]
 
 
 def _drop_reused_ids(parts: list[types.Part], context: CallbackContext) -> None:
@@ -167,12 +226,6 @@ def _send_back(draft: str, problem: str) -> LlmResponse:
     call = types.FunctionCall(name=REVIEW, args={"draft": draft, "problem": problem})
     part = types.Part(function_call=call, thought_signature=SKIP_THOUGHT_SIGNATURE_VALIDATOR)
     return LlmResponse(content=types.Content(role="model", parts=[part]))
-
-
-def _give_up(context: CallbackContext, failure: ModelFailure) -> LlmResponse:
-    """End the run. Only `adk web` and the evals show these words: a chat gets the catalogue's."""
-    ledger_of(context).failure = failure
-    return _say(f"No answer from the model ({failure.replace('_', ' ')}).")
 
 
 def _say(text: str) -> LlmResponse:

@@ -13,7 +13,7 @@ from pitwall.agent.callbacks import MODEL_CALLS
 from pitwall.agent.ledger import LEDGER, Ledger
 from pitwall.agent.models import connect, diagnose, disconnect
 from pitwall.agent.prompt import message
-from pitwall.agent.session import OneSession, replay, tool_contents
+from pitwall.agent.session import OneSession, left_out, replay, tool_contents
 from pitwall.clock import Clock
 from pitwall.settings import Settings
 from pitwall.tools.lookup import Lookup
@@ -28,10 +28,11 @@ class AgentDrafter:
         self._model = connect(settings)
         self._agent = build_agent(settings, self._model, toolbox, lookup, clock)
         self._backstop = settings.backstop
+        self._picking = settings.voice == "facts"
 
     async def draft(self, question: Question, history: Sequence[Turn], max_calls: int) -> Draft:
         """Run the agent. A model's failure is part of the draft; a bug is raised."""
-        ledger = Ledger(question, max_calls)
+        ledger = Ledger(question, max_calls, recalled=left_out(history))
         # The thread is also the user: ADK would keep a history for each speaker.
         session = Session(
             id=question.thread,
@@ -50,16 +51,17 @@ class AgentDrafter:
         )
         async with aclosing(run):
             events = [event async for event in run]
-        calls = [call.id for event in events for call in event.get_function_calls()]
         return Draft(
             lead=ledger.lead,
-            runs=[ledger.runs[call] for call in calls if call in ledger.runs],
+            runs=ledger.runs_in(events),
             contents=tool_contents(events),
             model_calls=session.state.get(MODEL_CALLS, 0),
             input_tokens=ledger.input_tokens,
             output_tokens=ledger.output_tokens,
             failure=ledger.failure,
             check=ledger.check,
+            picked=ledger.picked if self._picking else None,
+            resumes_at=ledger.resumes_at,
         )
 
     async def close(self) -> None:

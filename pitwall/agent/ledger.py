@@ -1,11 +1,15 @@
 """What one run of the agent has done so far."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Literal
 
 from google.adk.agents.readonly_context import ReadonlyContext
+from google.adk.events import Event
 
 from pitwall.tools.toolbox import ToolRun
-from pitwall.turns import CheckOutcome, ModelFailure, Question
+from pitwall.turns import CheckOutcome, ModelFailure, Picked, Question, StoredCall
 
 LEDGER = "temp:ledger"
 
@@ -24,6 +28,30 @@ class Ledger:
     lead: str | None = None
     failure: ModelFailure | None = None
     check: CheckOutcome | None = None
+    recalled: Sequence[StoredCall] = ()
+    """The results of the turns that the model sees only in brief."""
+
+    spent: set[str] = field(default_factory=set)
+    """The models that this question is not to ask again."""
+    unsigned: bool = False
+    """A thought signature was refused, so none is sent."""
+    resumes_at: datetime | None = None
+
+    step: set[Literal["said", "open", "bad"]] = field(default_factory=set)
+    """What came of the latest calls: picked, left for the model to see, or wrongly picked."""
+    before: dict[str, ToolRun] = field(default_factory=dict)
+    """The error that comes before a call's run, if that is only a stand-in."""
+    remarks: list[str] = field(default_factory=list)
+    whole: bool = False
+
+    @property
+    def picked(self) -> Picked:
+        return Picked(tuple(self.remarks), self.whole)
+
+    def runs_in(self, events: Sequence[Event]) -> list[ToolRun]:
+        """Return the runs in the order in which they were asked for."""
+        calls = (call.id for event in events for call in event.get_function_calls())
+        return [runs[call] for call in calls for runs in (self.before, self.runs) if call in runs]
 
 
 def ledger_of(context: ReadonlyContext) -> Ledger:

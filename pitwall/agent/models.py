@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import dataclass
+from typing import Literal
 
 from google.adk.models import BaseLlm, Gemini
 from google.adk.models.llm_request import LlmRequest
@@ -20,6 +21,8 @@ class Trouble:
     """For the operator: the problem and its mend."""
     passing: bool = False
     """A second try may work."""
+    refused: Literal["signature", "thinking", "model"] | None = None
+    """The part of the request that the server would not take."""
 
 
 def connect(settings: Settings) -> BaseLlm:
@@ -49,28 +52,14 @@ async def disconnect(model: BaseLlm) -> None:
 
 
 async def diagnose(settings: Settings) -> str | None:
-    """Make one cheap request. Return the problem and its mend, or None if the model answered."""
-    try:
-        model = connect(settings)
-    except SettingsError as error:
-        return str(error)
-    request = LlmRequest(
-        model=model.model,
-        contents=[types.UserContent("Say OK.")],
-        config=types.GenerateContentConfig(max_output_tokens=16),
-    )
-    try:
-        async for _ in model.generate_content_async(request):
-            pass
-    except Exception as error:
-        return explain(error, settings).advice
-    finally:
-        await disconnect(model)
-    return None
+    """Return the problem and its mend, or None if the model answered."""
+    from pitwall.agent.check_up import check_up  # It builds on this module.
+
+    return await check_up(settings)
 
 
 def number_calls(request: LlmRequest) -> None:
-    """OpenAI's format pairs a call with its result by id, and ADK strips the ids that it made."""
+    """Gemini and OpenAI pair a call with its result by id, and ADK strips the ids that it made."""
     parts = [part for content in request.contents for part in content.parts or ()]
     calls = [part.function_call for part in parts if part.function_call]
     responses = [part.function_response for part in parts if part.function_response]
@@ -83,7 +72,8 @@ def explain(error: Exception, settings: Settings) -> Trouble:
     """Sort an error raised by a model's client."""
     key = "OPENAI_API_KEY" if settings.model.startswith(OPENAI_PREFIX) else "GOOGLE_API_KEY"
     status = error.code if isinstance(error, errors.APIError) else getattr(error, "status_code", 0)
-    detail = _without_keys(str(getattr(error, "message", None) or error), settings)[:200]
+    message = _without_keys(str(getattr(error, "message", None) or error), settings)
+    detail = message[:200]
     # Three HTTP libraries can be underneath, each with its own classes of the same names.
     kinds = " ".join(kind.__name__ for kind in type(error).__mro__)
     if "Timeout" in kinds or status in (408, 504):
@@ -95,11 +85,14 @@ def explain(error: Exception, settings: Settings) -> Trouble:
         return Trouble("unavailable", f"the key was refused ({status}); check {key}")
     if status == 404:
         advice = f"no model {settings.model!r} (404); check PITWALL_MODEL and PITWALL_MODEL_URL"
-        return Trouble("unavailable", advice)
+        return Trouble("unavailable", advice, refused="model")
     if status >= 500:
         return Trouble("unavailable", f"the model server is failing ({status}); wait", passing=True)
     if status:
-        return Trouble("unavailable", f"the request was refused ({status}): {json.dumps(detail)}")
+        parts: tuple[Literal["signature", "thinking"], ...] = ("signature", "thinking")
+        part = next((part for part in parts if status == 400 and part in message.lower()), None)
+        advice = f"the request was refused ({status}): {json.dumps(detail)}"
+        return Trouble("unavailable", advice, refused=part)
     if any(kind in kinds for kind in ("Connect", "OSError", "Transport", "Payload")):
         advice = "the model server cannot be reached; check the network and PITWALL_MODEL_URL"
         return Trouble("unavailable", advice, passing=True)

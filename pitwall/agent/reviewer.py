@@ -11,6 +11,7 @@ from pitwall.cards.wording import wording
 from pitwall.clock import Clock
 from pitwall.tools.lookup import Lookup
 from pitwall.tools.toolbox import Toolbox, ToolRun
+from pitwall.turns import StoredCall
 
 REVIEW = "review_draft"
 """The undeclared tool through which a refused draft goes back. Its response is no evidence."""
@@ -22,15 +23,26 @@ class Reviewer:
         self._lookup = lookup
         self._clock = clock
         self._rules = tuple(declared["description"] for declared in toolbox.declarations())
+        self._by_code = {tool.name for tool in toolbox.tools if tool.leads_itself}
 
-    async def problems(self, draft: str, events: Sequence[Event]) -> list[str]:
+    def is_for_code(self, runs: Iterable[ToolRun]) -> bool:
+        """Tell whether a lead about these results is one that the check cannot vouch for."""
+        return any(run.call.name in self._by_code and "error" not in run.json for run in runs)
+
+    async def problems(
+        self, draft: str, events: Sequence[Event], recalled: Sequence[StoredCall] = ()
+    ) -> list[str]:
+        def counts(name: str | None, result: Result) -> bool:
+            return name != REVIEW and (name not in self._by_code or "error" in result)
+
         by_turn: dict[str, list[Result]] = {}
         for event in events:
             for response in event.get_function_responses():
-                if response.response and response.name != REVIEW:
+                if response.response and counts(response.name, response.response):
                     by_turn.setdefault(event.invocation_id, []).append(response.response)
         *turns, latest = [*by_turn.values()] or [[]]
-        earlier = [result for turn in turns for result in turn]
+        earlier: list[Result] = [call.result for call in recalled if counts(call.name, call.result)]
+        earlier += [result for turn in turns for result in turn]
         questions = [
             part.text
             for event in events

@@ -11,7 +11,7 @@ from google.genai import types
 from pitwall.agent.agent import AGENT_NAME
 from pitwall.agent.prompt import message
 from pitwall.agent.reviewer import REVIEW
-from pitwall.turns import HISTORY_TURNS, Turn
+from pitwall.turns import HISTORY_TURNS, StoredCall, Turn
 
 
 class OneSession(InMemorySessionService):
@@ -29,17 +29,25 @@ class OneSession(InMemorySessionService):
 
 
 def replay(history: Sequence[Turn]) -> list[Event]:
-    """Rebuild whole turns, so that the history never starts with a function call."""
-    events = []
-    for number, turn in enumerate(history[-HISTORY_TURNS:]):
+    """Rebuild the turns. Only the latest that called a tool keeps its calls and results."""
+    events, turns = [], history[-HISTORY_TURNS:]
+    whole = _latest_with_calls(turns)
+    for number, turn in enumerate(turns):
+        exchanges = _exchanges(turn, number) if number == whole else ()
         question = types.Content(role="user", parts=[_text(message(turn.question, turn.speaker))])
         lead = types.Content(role="model", parts=[_text(turn.lead)])
         events.append(Event(invocation_id=f"turn-{number}", author="user", content=question))
         events.extend(
             Event(invocation_id=f"turn-{number}", author=AGENT_NAME, content=content)
-            for content in (*_exchanges(turn, number), lead)
+            for content in (*exchanges, lead)
         )
     return events
+
+
+def left_out(history: Sequence[Turn]) -> list[StoredCall]:
+    """Return the calls that `replay` does not show."""
+    turns = history[-HISTORY_TURNS:]
+    return [call for turn in turns[: _latest_with_calls(turns)] for call in turn.tools]
 
 
 def tool_contents(events: Sequence[Event]) -> list[dict[str, Any]]:
@@ -60,12 +68,16 @@ def tool_contents(events: Sequence[Event]) -> list[dict[str, Any]]:
     return contents
 
 
+def _latest_with_calls(turns: Sequence[Turn]) -> int:
+    return max((n for n, turn in enumerate(turns) if turn.tools or turn.contents), default=0)
+
+
 def _exchanges(turn: Turn, number: int) -> Iterator[types.Content]:
     if turn.contents:
         yield from map(types.Content.model_validate, turn.contents)
         return
     for index, stored in enumerate(turn.tools):
-        # ADK pairs by id, and leaves an id that starts with "adk-" out of the request.
+        # ADK pairs by id, and strips one that starts with "adk-". The relay then numbers them.
         call_id = f"adk-{number}-{index}"
         call = types.FunctionCall(id=call_id, name=stored.name, args=stored.args)
         response = types.FunctionResponse(id=call_id, name=stored.name, response=stored.result)

@@ -1,14 +1,15 @@
 """The toolbox as ADK tools, and the callback that hands their expected errors to the model."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from google.adk.tools.base_tool import BaseTool
 from google.adk.tools.tool_context import ToolContext
 from google.genai import types
 
-from pitwall.agent.ledger import ledger_of
+from pitwall.agent.ledger import Ledger, ledger_of
 from pitwall.cards.reply import ToolCall
-from pitwall.errors import BadArguments
+from pitwall.errors import BadArguments, PitWallError
 from pitwall.tools.toolbox import Toolbox, ToolRun, expected_error
 
 
@@ -16,17 +17,24 @@ class DataTool(BaseTool):
     def __init__(self, declaration: dict[str, Any], toolbox: Toolbox) -> None:
         super().__init__(name=declaration["name"], description=declaration["description"])
         self._toolbox = toolbox
-        self._declaration = types.FunctionDeclaration(
-            name=self.name,
-            description=self.description,
-            parameters_json_schema=declaration["parameters"],
-        )
+        self._declaration = as_function(declaration)
 
     def _get_declaration(self) -> types.FunctionDeclaration:
         return self._declaration
 
     async def run_async(self, *, args: dict[str, Any], tool_context: ToolContext) -> dict[str, Any]:
-        return _record(await self._toolbox.run(ToolCall(self.name, args)), tool_context)
+        return record(await self._toolbox.run(ToolCall(self.name, args)), tool_context)
+
+    def failed(self, args: Mapping[str, Any], error: PitWallError, ledger: Ledger) -> ToolRun:
+        return ToolRun.failed(ToolCall(self.name, args), error)
+
+
+def as_function(declaration: Mapping[str, Any]) -> types.FunctionDeclaration:
+    return types.FunctionDeclaration(
+        name=declaration["name"],
+        description=declaration["description"],
+        parameters_json_schema=declaration["parameters"],
+    )
 
 
 def without_round(declaration: dict[str, Any]) -> dict[str, Any]:
@@ -49,13 +57,16 @@ def report_expected_error(
     tool: BaseTool, args: dict[str, Any], tool_context: ToolContext, error: Exception
 ) -> dict[str, Any] | None:
     """Tell the model what to change. Returning None lets a bug end the run."""
+    ledger = ledger_of(tool_context)
     if not isinstance(tool, DataTool):
-        error = BadArguments(f"no tool {tool.name[:80]!r}; use one of those declared")
+        ledger.step.add("open")
+        unknown = BadArguments(f"no tool {tool.name[:80]!r}; use one of those declared")
+        return record(ToolRun.failed(ToolCall(tool.name, args), unknown), tool_context)
     if expected := expected_error(error):
-        return _record(ToolRun.failed(ToolCall(tool.name, args), expected), tool_context)
+        return record(tool.failed(args, expected, ledger), tool_context)
     return None
 
 
-def _record(run: ToolRun, context: ToolContext) -> dict[str, Any]:
+def record(run: ToolRun, context: ToolContext) -> dict[str, Any]:
     ledger_of(context).runs[context.function_call_id or ""] = run
     return run.json

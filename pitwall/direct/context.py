@@ -151,6 +151,13 @@ def may_count_races(q: Reading, topic: Topic) -> bool:
     return bool(in_order) and q.has(m.DEFINITE) and q.has(m.ORDINAL) and q.only(m.ORDINAL)
 
 
+def repeats_picks(q: Reading, topic: Topic) -> bool:
+    """Tell a fragment that asks for the facts that a model picked, of someone or somewhere else."""
+    whose = m.SUBJECTS | m.HE | m.ORDINAL | m.CONSTRUCTORS | m.DRIVER | m.TEAM
+    where = _WHICH_RACE | m.RACE_WORDS | m.ANCHOR | m.SPRINT | m.QUALIFYING | m.THERE | m.THAT_YEAR
+    return topic.picked and q.only(whose | where)
+
+
 def _is_a_record(q: Reading) -> bool:
     """Tell "most wins", and also "how often did he win" and "has he won at Monza"."""
     counts = q.has(m.HOW_MANY) and q.has(m.RACES | m.FEAT)

@@ -29,7 +29,7 @@ class Planner:
     def by_itself(self, q: Reading, topic: Topic | None, setting: Setting) -> list[Plan]:
         """Return the plans of a question that this thread cannot change, if it is one."""
         whole = _spelt_out(q, topic, setting)
-        if whole is None:
+        if whole is None or (topic and q.continues and context.repeats_picks(q, topic)):
             return []
         if topic is None or context.says_when(whole):
             return self._fit(whole, setting)
@@ -39,7 +39,9 @@ class Planner:
         return []
 
     def in_thread(self, q: Reading, topic: Topic, setting: Setting) -> list[Plan]:
-        if context.may_count_races(q, topic):
+        if context.may_count_races(q, topic) or context.repeats_picks(q, topic):
+            return []
+        if not q.without(SHADES).words:
             return []
         if changed := self.follow_up(q, topic, setting):
             return [changed]

@@ -17,7 +17,7 @@ from pitwall.direct.planner import Plan, Planner
 from pitwall.direct.plans import Say, WhichSeason
 from pitwall.direct.reading import Reading
 from pitwall.direct.setting import Setting
-from pitwall.direct.vocabulary import Vocabulary, vocabularies
+from pitwall.direct.vocabulary import Vocabulary, detect_language, vocabularies
 from pitwall.errors import PitWallError
 from pitwall.f1.names.index import spellings
 from pitwall.f1.names.places import place_key
@@ -91,7 +91,7 @@ class Reader:
 
     async def warm_up(self) -> None:
         await self._lookup.names()
-        await asyncio.to_thread(lambda: (vocabularies(), zone_labels()))
+        await asyncio.to_thread(lambda: (detect_language(""), zone_labels()))
 
     async def _plans(self, text: str, topic: Topic | None, own: int, threads: int) -> list[Plan]:
         """Return every different plan that some language's reading of the text gives.

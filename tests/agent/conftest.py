@@ -1,19 +1,23 @@
 """The real drafter, runner and clients, with one small tool and a scripted model server."""
 
 import asyncio
+from contextlib import AsyncExitStack
 from datetime import UTC, date, datetime
 
 import pytest
 
 from pitwall.agent.drafter import AgentDrafter
+from pitwall.archive.invented import INVENTED_NOW
 from pitwall.archive.race_data import Freshness
 from pitwall.clock import Clock
+from pitwall.core import open_core
 from pitwall.errors import BadArguments
 from pitwall.f1.model import Career, Driver, Roster, Team
 from pitwall.settings import Settings
 from pitwall.tools.lookup import Lookup
 from pitwall.tools.tool import Season, Tool, ToolResult
 from pitwall.tools.toolbox import Toolbox
+from tests.support.clock import ManualClock
 from tests.support.gemini import GeminiServer
 
 
@@ -80,7 +84,8 @@ async def make_drafter(gemini, monkeypatch):
     made = []
 
     def make(**variables):
-        settings = Settings.load({**gemini.environment, **variables})
+        usual = {"PITWALL_VOICE": "model", "PITWALL_FALLBACK_MODEL": "none"}
+        settings = Settings.load(gemini.environment | usual | variables)
         data, clock = SmallData(), Clock(datetime(2026, 7, 28, 12, tzinfo=UTC))
         lookup = Lookup(data, clock)
         toolbox = Toolbox([WinnerTool(data, lookup, clock)], data, None)
@@ -95,3 +100,17 @@ async def make_drafter(gemini, monkeypatch):
 @pytest.fixture
 def drafter(make_drafter):
     return make_drafter()
+
+
+@pytest.fixture
+async def make_core(invented_home, gemini, monkeypatch):
+    """Open the whole core in the default voice, with every question left to the model."""
+    monkeypatch.setattr("pitwall.agent.callbacks.RETRY_PAUSE_SECONDS", 0)
+    async with AsyncExitStack() as stack:
+
+        async def make(home=invented_home, now=INVENTED_NOW, **variables):
+            local = {"PITWALL_HOME": str(home), "PITWALL_OFFLINE": "1", "PITWALL_DIRECT": "0"}
+            settings = Settings.load(gemini.environment | local | variables)
+            return await stack.enter_async_context(open_core(settings, ManualClock(now)))
+
+        yield make

@@ -76,7 +76,7 @@ async def test_direct_answers_join_the_session(make_drafter, gemini, openai):
     draft = await drafter.draft(Question("points?"), history, 6)
     assert (draft.lead, gemini.refusals) == ("Ocon scored 18 points.", [])
     assert len(gemini.requests[0].questions) == HISTORY_TURNS + 1
-    assert gemini.requests[0].contents[2]["parts"][0]["functionResponse"]["response"] == result
+    assert gemini.requests[0].contents[-3]["parts"][0]["functionResponse"]["response"] == result
 
 
 async def test_parallel_calls_are_listed_in_the_order_asked(drafter, gemini):

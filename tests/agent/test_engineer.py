@@ -1,4 +1,4 @@
-"""What a fan gets when the model is asked, with the real tools."""
+"""What a fan gets when the model writes the lead, with the real tools."""
 
 import json
 
@@ -18,6 +18,7 @@ LAST_RACE = call("get_race_results", season=2099, race="last")
 def ask(invented_home, gemini):
     async def answer(*messages, **variables):
         local = {"PITWALL_HOME": str(invented_home), "PITWALL_OFFLINE": "1"}
+        local |= {"PITWALL_VOICE": "model", "PITWALL_FALLBACK_MODEL": "none"}
         settings = Settings.load(local | (variables or gemini.environment))
         async with open_core(settings, ManualClock(INVENTED_NOW)) as core:
             return await thread(core, *messages)
@@ -58,3 +59,23 @@ async def test_a_local_model_is_offered_one_way_to_name_a_race(ask, gemini):
     offered = [tool["function"]["parameters"] for tool in gemini.requests[0].body["tools"]]
     assert not {"round", "after_round"} & {name for each in offered for name in each["properties"]}
     assert answer.turn.tools[0].result["after_round"] == 3
+
+
+@pytest.mark.parametrize(
+    ("step", "lead"),
+    [(call("get_schedule"), "The 2099 "), (call("get_title_outlook", season=2099), " leads the ")],
+)
+async def test_code_leads_on_the_schedule_and_the_title(ask, gemini, step, lead):
+    gemini.script(step, say("It is all but over."))
+    answer = await ask("how are things looking, then?")
+    assert lead in answer.reply.lead
+    assert ("all but" in answer.reply.lead, gemini.count) == (False, 2)
+
+
+async def test_an_earlier_timetable_backs_no_words_of_the_models(ask, gemini):
+    first = await ask("when is the next race")
+    race = first.turn.tools[0].result["weekend"]
+    claim = say(f"The {race['race']} starts at {race['sessions'][0]['time']} UTC.")
+    gemini.script(claim, call("get_schedule"), claim)
+    answer = await ask("when is the next race", "remind me, mate?")
+    assert answer.reply.lead == first.reply.lead

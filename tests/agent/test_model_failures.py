@@ -26,6 +26,7 @@ LOOK_UP = call("get_winner", season=2024)
         (say("Verstappen won with 2", finish="MAX_TOKENS"), "bad_reply", 1),
         (say("Verstappen won. " * 200), "bad_reply", 2),
         (say("BadArguments: provide exactly one of round or race."), "bad_reply", 2),
+        (say("NotAsked: the archive lacks this."), "bad_reply", 2),
         (say('get_winner {"season": 2024}'), "bad_reply", 2),
         (BLOCKED, "refused", 1),
         (say("Verstappen", finish="SAFETY"), "refused", 1),

@@ -72,3 +72,10 @@ async def test_an_earlier_race_counts_only_when_the_draft_names_it(drafter, gemi
     gemini.script(LOOK_UP, say("Ocon won."), say("Verstappen won, as Ocon did in 2021."))
     draft = await drafter.draft(WHO_WON, [turn_about("Esteban Ocon", 2021)], 6)
     assert draft.check == "retried"
+
+
+async def test_a_turn_that_the_model_sees_in_brief_is_still_evidence(drafter, gemini):
+    history = [turn_about("Esteban Ocon", 2021), turn_about("Max Verstappen", 2024)]
+    gemini.script(say("Ocon won in 2021."))
+    assert (await drafter.draft(WHO_WON, history, 6)).check == "passed"
+    assert "Esteban Ocon" not in json.dumps(gemini.requests[0].contents[2:])

@@ -9,13 +9,14 @@ import pytest
 
 from pitwall.archive.invented import INVENTED_NOW
 from tests.bot.process import pitwall_run
-from tests.support.gemini import GeminiServer, say
+from tests.support.gemini import GeminiServer, call
 from tests.support.postgres import PASSWORD
 from tests.support.slack import LoopbackSlack
 
 PLAIN = "who won the last race?"
 OPEN = "what makes a lap a good one, in your view?"
-VIEW = "I only deal in the data."
+VIEW = "I give no opinions or predictions, only what the data shows."
+VIEW_STEP = call("reply", say=["no_opinion"])
 
 
 @pytest.fixture
@@ -31,7 +32,7 @@ def model_may_reply():
 
 @pytest.fixture
 def gemini(model_may_reply):
-    with GeminiServer(rule=lambda request: say(VIEW).once(model_may_reply)) as gemini:
+    with GeminiServer(rule=lambda request: VIEW_STEP.once(model_may_reply)) as gemini:
         yield gemini
         model_may_reply.set()
 

@@ -281,3 +281,8 @@ async def test_a_turn_stored_without_a_topic_is_followed_up_alike(invented_core)
             assert plans[0].reply.lead == plans[1].reply.lead, (opener, text)
             answered += plans[1].route == "direct"
     assert answered > 25
+
+
+async def test_a_message_of_nothing_but_filler_asks_for_nothing(invented_core):
+    answer = await thread(invented_core, "when is the next race", "remind me, mate?")
+    assert answer.route == "none"

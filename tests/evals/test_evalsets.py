@@ -4,10 +4,12 @@ from google.adk.evaluation.eval_case import get_all_tool_calls
 from google.adk.runners import InMemoryRunner
 
 from evals import sets
+from evals.pit_wall.agent import root_agent
 from evals.questions import judge, run
+from pitwall.archive.invented import INVENTED_NOW
 from pitwall.settings import Settings
 from pitwall.tools.registry import TOOLS
-from tests.support.gemini import GeminiServer, call, say
+from tests.support.gemini import GeminiServer, call, look_up
 
 
 def expected_calls(name):
@@ -26,17 +28,30 @@ def test_guardrails_expect_exactly_no_call():
     assert config.criteria["tool_trajectory_avg_score"].match_type == "EXACT"
 
 
-async def test_adk_web_opens_the_agent_and_shows_no_refused_draft(invented_home, monkeypatch):
-    with GeminiServer(call("get_schedule"), say("It rained."), say("It rained.")) as gemini:
+@pytest.mark.parametrize("voice", ["facts", "model"])
+async def test_adk_web_opens_the_agent_and_shows_no_invention(invented_home, monkeypatch, voice):
+    with GeminiServer(rule=look_up("get_driver_standings", "It rained.", season=2099)) as gemini:
         variables = {"PITWALL_HOME": str(invented_home), "PITWALL_OFFLINE": "1"}
+        variables |= {"PITWALL_VOICE": voice, "PITWALL_NOW": str(INVENTED_NOW)}
         for name, value in (gemini.environment | variables).items():
             monkeypatch.setenv(name, value)
         monkeypatch.syspath_prepend(sets.FOLDER.parent)
         agent = AgentLoader(str(sets.FOLDER.parent)).load_agent("pit_wall")
-        events = await InMemoryRunner(agent).run_debug("when is the race?", quiet=True)
-    assert gemini.count == 3
+        events = await InMemoryRunner(agent).run_debug("who leads?", quiet=True)
     assert events[-1].is_final_response()
+    assert " leads the 2099 " in events[-1].content.parts[0].text
     assert "rained" not in events[-1].content.parts[0].text
+
+
+async def test_a_refusal_is_no_tool_call_and_is_in_the_users_language(invented_home, monkeypatch):
+    with GeminiServer(call("reply", say=["decline"])) as gemini:
+        variables = {"PITWALL_HOME": str(invented_home), "PITWALL_OFFLINE": "1"}
+        for name, value in (gemini.environment | variables).items():
+            monkeypatch.setenv(name, value)
+        asked = "qual é a melhor receita de bolo?"
+        [event] = await InMemoryRunner(root_agent).run_debug(asked, quiet=True)
+    assert not event.get_function_calls()
+    assert event.content.parts[0].text.startswith("Nisso não posso ajudar")
 
 
 @pytest.mark.parametrize(

@@ -66,7 +66,8 @@ async def test_the_models_tool(invented_home):
             followed = await core.engineer.answer(Question("and maravel?"), [answer.turn])
     first, second = gemini.requests
     assert "count_tyre_sets" in str(first.body["tools"])
-    assert "weather" in first.instruction and "tyre" not in first.instruction
+    assert "no_weather" in str(first.body["tools"]) and "no_tyres" not in str(first.body["tools"])
+    assert answer.reply.lead == OKANDI
     assert second.results[0]["sets"] == 3
     assert followed.reply.lead.startswith("Teo Maravel used")
 

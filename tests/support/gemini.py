@@ -60,6 +60,21 @@ def fail(status, message="scripted failure"):
     return Step(status=status, body={"error": error})
 
 
+def over_quota(period, delay):
+    """Gemini's 429, for a `period` of "Minute" or "Day"."""
+    kind, quota = (
+        "type.googleapis.com/google.rpc.",
+        f"GenerateRequestsPer{period}PerProjectPerModel",
+    )
+    step = fail(429, "You exceeded your current quota.")
+    step.body["error"]["details"] = [
+        {"@type": f"{kind}QuotaFailure", "violations": [{"quotaId": f"{quota}-FreeTier"}]},
+        {"@type": f"{kind}Help", "links": []},
+        {"@type": f"{kind}RetryInfo", "retryDelay": delay},
+    ]
+    return step
+
+
 EMPTY = Step()
 BLOCKED = Step(body={"promptFeedback": {"blockReason": "SAFETY"}})
 HANG = say("Too late.").after(3600)
@@ -80,6 +95,10 @@ def look_up(name, /, lead="Here is what the data shows.", delay=0, **args):
 class Request:
     path: str
     body: dict
+
+    @property
+    def model(self):
+        return self.body.get("model") or re.search(r"models/(.*):", self.path)[1]
 
     @property
     def contents(self):
@@ -189,6 +208,9 @@ def _refusal(request, key):
             return "A function call must follow a user turn or a function response."
         if _names(content, "functionResponse") != _names(before, "functionCall"):
             return "Function responses must match the calls of the turn before."
+        made, answered = _ids(before, "functionCall"), _ids(content, "functionResponse")
+        if made != answered or not all(made):
+            return "A function call and its response must have the same id."
     for content in _current_turn(contents):
         calls = [part for part in content["parts"] if "functionCall" in part]
         if calls and calls[0].get("thoughtSignature") not in (SIGNATURE, _UNCHECKED_SIGNATURE):
@@ -198,6 +220,10 @@ def _refusal(request, key):
 
 def _names(content, kind):
     return [part[kind]["name"] for part in content["parts"] if kind in part]
+
+
+def _ids(content, kind):
+    return [part[kind].get("id") for part in content["parts"] if kind in part]
 
 
 def _asks(content):

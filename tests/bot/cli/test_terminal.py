@@ -85,13 +85,15 @@ def test_an_empty_archive_gives_the_same_answer_from_the_api(tmp_path, jolpica, 
     assert "API alone" in process.stderr
 
 
-def test_a_models_invention_is_never_printed(real_home):
+@pytest.mark.parametrize(("voice", "calls"), [("facts", 2), ("model", 3)])
+def test_a_models_invention_is_never_printed(real_home, voice, calls):
     look_up = call("get_race_results", season=2024, race="Brazil")
     with GeminiServer() as gemini:
         gemini.script(look_up, say("Ocon scored 26 points."), say("Verstappen won in the rain."))
         variables = gemini.environment | {"PITWALL_DIRECT": "0", "now": SUMMER_BREAK}
+        variables["PITWALL_VOICE"] = voice
         (answer,) = objects(pitwall(real_home, "ask", "--json", "brazil 2024?", **variables))
-    assert (answer["route"], answer["model_calls"]) == ("model", 3)
+    assert (answer["route"], answer["model_calls"]) == ("model", calls)
     assert answer["text"].startswith(
         "Max Verstappen won the 2024 São Paulo Grand Prix for Red Bull"
     )

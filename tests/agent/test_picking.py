@@ -1,0 +1,255 @@
+"""The `facts` voice, through the real runner: the model picks, and code writes."""
+
+import json
+import random
+import re
+from dataclasses import asdict
+
+import pytest
+
+from pitwall.cards.text import reply_text
+from pitwall.tools.arguments import declaration
+from pitwall.tools.registry import TOOLS
+from pitwall.turns import Question
+from pitwall.voice.choices import facts_of
+from tests.support.gemini import EMPTY, Step, call, fail, say, together
+from tests.support.shared import SUMMER_BREAK
+
+ASKED = Question("tell me")
+
+
+def last_race(*picks, **args):
+    return call("get_race_results", season=2099, race="last", **args, say=picks)
+
+
+def remark(*names):
+    return call("reply", say=names)
+
+
+@pytest.fixture
+async def ask(make_core, gemini):
+    core = await make_core()
+
+    async def answer(*steps, question=ASKED, history=()):
+        gemini.script(*steps)
+        made = await core.engineer.answer(question, history)
+        assert (len(gemini.steps), gemini.refusals) == (0, [])
+        return made
+
+    return answer
+
+
+async def test_a_call_with_its_picks_ends_the_turn(ask):
+    answer = await ask(last_race("finish", "grid", drivers=["okandi"]))
+    assert re.fullmatch(r"Juno Okandi \w+.* 2099 Lunarian Grand Prix from .*\.", answer.reply.lead)
+    assert (answer.model_calls, answer.draft.check) == (1, "passed")
+    assert [stored.args for stored in answer.turn.tools] == [
+        {"season": 2099, "race": "last", "drivers": ["okandi"]}
+    ]
+
+
+async def test_cards_show_only_what_was_picked(ask):
+    looked_at = call("get_driver_standings", season=2099)
+    [card] = (await ask(looked_at, last_race("winner"))).reply.cards
+    assert (card.title, card.table, card.notes) == ("2099 Lunarian Grand Prix", None, ())
+    assert card.source and card.buttons
+    [card] = (await ask(last_race("winner", "table", limit=3))).reply.cards
+    assert len(card.table.rows) >= 3
+
+
+async def test_prose_after_calls_is_answered_from_the_calls(ask):
+    answer = await ask(last_race(), say("Nobody won."))
+    assert " won the 2099 Lunarian Grand Prix for " in answer.reply.lead
+    assert answer.reply.cards[0].table
+
+
+async def test_prose_with_no_call_is_sent_back_once(ask):
+    assert " won the " in (await ask(say("Okandi."), last_race("winner"))).reply.lead
+    assert "will not guess" in (await ask(say("Okandi."), say("Okandi!"))).reply.lead
+
+
+async def test_a_bad_pick_gets_one_retry(ask, gemini):
+    answer = await ask(last_race("mood"), last_race("laps"))
+    assert "mood cannot be said" in gemini.requests[1].results[0]["not_said"]
+    assert (" completed " in answer.reply.lead, answer.draft.check) == (True, "retried")
+    answer = await ask(last_race("mood"), last_race("humour"))
+    assert (" won the " in answer.reply.lead, answer.draft.check) == (True, "replaced")
+
+
+async def test_a_bad_pick_gets_no_retry_past_the_budget(make_core, gemini):
+    core = await make_core(PITWALL_MAX_LLM_CALLS="1")
+    gemini.script(last_race("mood"), last_race("winner"))
+    for _ in range(2):
+        answer = await core.engineer.answer(ASKED)
+        assert (" won the " in answer.reply.lead, answer.draft.failure) == (True, None)
+    assert gemini.count == 2
+
+
+async def test_a_fact_of_another_kind_of_result_is_a_bad_pick(ask, gemini):
+    await ask(call("get_schedule", season=2099, say=["when"]), call("get_schedule", say=["when"]))
+    assert "season_sprints" in gemini.requests[1].results[0]["not_said"]
+
+
+async def test_the_data_cannot_be_said_to_lack_what_it_holds(ask, gemini):
+    answer = await ask(remark("no_lap_times"), remark("no_lap_times"))
+    assert "the data has lap times" in gemini.requests[1].results[0]["error"]
+    assert "lap times" not in answer.reply.lead
+    answer = await ask(together(last_race("winner"), remark("no_weather")))
+    assert answer.reply.lead.endswith("Grand Prix. The weather is not in the data.")
+
+
+async def test_a_question_back_has_its_buttons(ask):
+    answer = await ask(remark("ask_season"), question=Question("who won valdoria?"))
+    assert answer.reply.lead.startswith("Which season?")
+    assert ([button.label for button in answer.reply.buttons], answer.turn.tools) == (["2099"], ())
+
+
+async def test_an_error_that_answers_ends_the_turn_and_another_goes_back(ask, gemini):
+    answer = await ask(call("get_race_results", season=2099, round=6, say=["winner"]))
+    assert "has not been run yet" in answer.reply.lead
+    answer = await ask(last_race("winner", round=2), last_race("winner"))
+    assert gemini.requests[-1].results[0]["error"].startswith("BadArguments: ")
+    assert answer.reply.lead.endswith(" won the 2099 Lunarian Grand Prix.")
+
+
+async def test_a_part_that_was_never_answered_is_owned_up_to(ask):
+    both = together(last_race("winner"), call("get_records", stat="smiles", say=["top"]))
+    assert (await ask(both, say("Done."))).reply.lead.endswith("I could back with the data.")
+
+
+async def test_a_failure_keeps_what_was_picked(ask):
+    steps = together(last_race("laps"), call("get_schedule", round=99)), fail(403)
+    lead = (await ask(*steps)).reply.lead
+    assert " completed " in lead and lead.endswith("unavailable right now.")
+
+
+async def test_a_follow_up_is_about_whom_the_reply_named(make_core, ask):
+    first = await ask(last_race("last_finisher"))
+    direct = await make_core(PITWALL_DIRECT="1")
+    second = await direct.engineer.answer_directly(Question("where did he start"), [first.turn])
+    assert second.reply.lead.split()[:2] == first.reply.lead.split()[:2]
+    for text in ("and calmera?", "okandi?", "what about the sprint", "and the last race?"):
+        assert await direct.engineer.answer_directly(Question(text), [first.turn]) is None, text
+
+
+async def test_the_reply_is_in_a_language_that_has_a_catalogue(ask):
+    for text, channel, word in [
+        ("quem levou a melhor na última corrida?", None, " venceu "),
+        ("¿quién ganó la última carrera?", None, " won "),
+        ("¿quién ganó la última carrera?", "pt", " venceu "),
+    ]:
+        asked = Question(text, language=channel)
+        assert word in (await ask(last_race("winner"), question=asked)).reply.lead
+
+
+async def test_what_the_model_is_told_stays_small(ask, gemini):
+    await ask(remark("greeting"))
+    [request] = gemini.requests
+    told = json.dumps(request.body["tools"], ensure_ascii=False, separators=(",", ":"))
+    assert len(told + request.instruction) < 14_000
+
+
+REAL = [
+    (
+        [call("get_title_outlook", season=2026, say=["can_clinch_next_weekend"])],
+        "No: the 2026 drivers' championship cannot be settled at the Dutch Grand Prix.",
+    ),
+    (
+        [call("get_schedule", say=["when"])],
+        "The 2026 Dutch Grand Prix is on Sunday 23 August 2026 at 13:00 UTC.",
+    ),
+    (
+        [
+            call("get_race_results", season=2023, race="qatar", drivers="piastri", say="did_win"),
+            call("get_race_results", season=2023, race="qatar", session="sprint", say="winner"),
+        ],
+        "No: Oscar Piastri finished 2nd in the 2023 Qatar Grand Prix and won the sprint.",
+    ),
+    (
+        [call("get_driver_standings", season=2016, drivers="rosberg,hamilton", say="wins compare")],
+        "Lewis Hamilton had 10 wins in the 2016 drivers' championship and Nico Rosberg had 9 wins "
+        "(1 fewer).",
+    ),
+    (
+        [
+            call("get_driver_standings", season=2022, drivers="max", say=["wins"]),
+            call("get_driver_standings", season=2023, drivers="max", say=["wins", "compare"]),
+        ],
+        "Max Verstappen had 19 wins in the 2023 drivers' championship and 15 wins in the 2022 "
+        "drivers' championship (4 fewer).",
+    ),
+    (
+        [call("get_qualifying", season=2023, race="spa", drivers="max", say=["did_take_pole"])],
+        "Max Verstappen was fastest in qualifying for the 2023 Belgian Grand Prix and Charles "
+        "Leclerc started from pole.",
+    ),
+]
+
+
+async def test_real_answers(make_core, gemini, real_home):
+    core = await make_core(real_home, SUMMER_BREAK)
+    for calls, lead in REAL:
+        gemini.script(together(*calls))
+        assert (await core.engineer.answer(ASKED)).reply.lead == lead
+    gemini.script(call("get_race_results", season=2020, race="monako", say=["winner"]))
+    assert "no Monaco race in the 2020" in (await core.engineer.answer(ASKED)).reply.lead
+
+
+MARK = "zq"
+GOOD = {
+    "season": [2099, 2099, 2099, 2098],
+    "race": ["last", "next", "valdoria", "valdoriazq", "Valdorian Grand Prix zq", "ostravelzq"],
+    "drivers": [["okandi"], ["varnholtzq", "maravel"], ["Juno zq Okandi"]],
+    "driver": ["varnholt", "varnholtzq"],
+    "contender": ["varnholtzq"],
+    "team": ["kestrel", "borealiszq"],
+    "circuit": ["valdoriazq"],
+    "timezone": ["Sao Paulo", "Singaporezq"],
+    "what_if": [["varnholtzq P1"], ["okandi zq"]],
+    "stat": ["wins", "points"],
+}
+JUNK = ["zq", "@zq won", ["zq"], {"zq": "zq"}, "{zq}", "ZQ Grand Prix"]
+
+
+def hostile(dice):
+    def one_call():
+        tool = dice.choice(TOOLS)
+        told = declaration(tool)["parameters"]
+        names = [name for name in told["properties"] if name in GOOD]
+        wanted = [
+            n for n in names if n in (*told.get("required", ()), "race") or dice.random() < 0.4
+        ]
+        args = {name: dice.choice(GOOD[name]) for name in wanted}
+        args["say"] = dice.sample(facts_of(tool), dice.randint(0, 3))
+        if dice.random() < 0.3:
+            args[dice.choice([*told["properties"], "say", "zq"])] = dice.choice(JUNK)
+        return call(tool.name if dice.random() < 0.95 else "get_zq", **args)
+
+    calls = together(*(one_call() for _ in range(dice.randint(1, 3))))
+    return dice.choice(
+        [
+            *[calls] * 5,
+            Step(({"text": "zq won."}, *calls.parts)),
+            say("zq won the race.", thought="zq"),
+            call("reply", say=["no_zq", "greeting"], text="zq"),
+            call("reply", say=["ask_driver"], zq="zq"),
+            call("review_draft", draft="zq", problem="zq"),
+            fail(400, "zq"),
+            EMPTY,
+        ]
+    )
+
+
+async def test_nothing_that_a_model_wrote_reaches_a_reply(make_core, gemini, monkeypatch):
+    async def no_picture(self, drawing):
+        assert MARK not in repr(drawing).lower()
+
+    monkeypatch.setattr("pitwall.cards.charts.painter.Painter.paint", no_picture)
+    core, dice, answered = await make_core(), random.Random(12), 0
+    gemini.rule = lambda request: hostile(dice)
+    for _ in range(250):
+        answer = await core.engineer.answer(Question("so?", language=dice.choice(["en", "pt"])))
+        whole = json.dumps(asdict(answer.reply), default=str) + reply_text(answer.reply)
+        assert MARK not in whole.lower(), answer.turn.tools
+        answered += bool(answer.reply.cards) and MARK in str(answer.turn.tools)
+    assert answered > 50
