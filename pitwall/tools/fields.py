@@ -4,7 +4,7 @@ import datetime
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum, auto
-from typing import Any, get_args, get_type_hints
+from typing import Any, Literal, get_args, get_origin, get_type_hints
 
 from pydantic import BaseModel
 
@@ -23,7 +23,7 @@ class Kind(StrEnum):
 
     # Text.
     LABEL = auto()
-    """One of the tool's own choices, such as a session or a mode."""
+    """One of a set of choices, such as a session, a mode or a tyre compound."""
     STATUS = auto()
     NOTE = auto()
 
@@ -130,6 +130,8 @@ class FieldMeaning:
     owner: Owner
     about: frozenset[About] = frozenset()
     honour: Honour | None = None
+    choices: tuple[str, ...] = ()
+    """Every text that it can hold, where its type is a `Literal` or a `StrEnum`."""
 
 
 def meanings_of(
@@ -153,7 +155,7 @@ def meanings_of(
         about = frozenset(part for part in parts if isinstance(part, About))
         about |= outer.about if outer else frozenset()
         kind, owner, honour = _kind(parts), _pick(Owner, parts) or usual, _pick(Honour, parts)
-        meaning = FieldMeaning(kind, owner, about, honour) if kind else None
+        meaning = FieldMeaning(kind, owner, about, honour, (*_choices(parts),)) if kind else None
         yield path + name, meaning
         for nested in filter(_is_model, parts):
             yield from meanings_of(nested, meaning, f"{path}{name}.")
@@ -164,6 +166,14 @@ def _kind(parts: list[Any]) -> Kind | None:
         return Kind.OBJECT
     by_type = Kind.FLAG if bool in parts else Kind.DATE if datetime.date in parts else None
     return _pick(Kind, parts) or by_type
+
+
+def _choices(parts: list[Any]) -> Iterator[str]:
+    for part in parts:
+        if get_origin(part) is Literal:
+            yield from map(str, get_args(part))
+        elif isinstance(part, type) and issubclass(part, StrEnum):
+            yield from map(str, part)
 
 
 def _pick(label: type[StrEnum], parts: list[Any]) -> Any:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Literal
 
 from pitwall.f1.model import Race
@@ -19,6 +20,11 @@ _ENTRIES_OF_A_KNOWN_FIRST_NAME = 30
 
 def is_team(party: Party) -> bool:
     return all(member.startswith("team:") for member in party)
+
+
+@lru_cache(maxsize=1)
+def _nationalities(names: Names) -> set[str]:
+    return {fold(career.who.nationality or "") for career in names.roster.drivers}
 
 
 class Cast:
@@ -62,6 +68,9 @@ class Cast:
                 elif career.entries >= (_ENTRIES_OF_A_KNOWN_FIRST_NAME if weak else bar):
                     strangers.add(member)
         return frozenset(known or (strangers if written[0].isupper() else ()))
+
+    def is_nationality(self, word: str) -> bool:
+        return word in _nationalities(self._names)
 
     def is_place(self, words: Sequence[str]) -> bool:
         key = place_key(" ".join(words))

@@ -10,7 +10,7 @@ from pitwall.agent.fact_check.figures import figure_claims
 from pitwall.agent.fact_check.sentence import tags_of
 from pitwall.agent.fact_check.statements import statement_claims
 from pitwall.agent.fact_check.tokens import read
-from pitwall.agent.fact_check.verify import supported
+from pitwall.agent.fact_check.verify import supported, words_of
 
 MAX_SENTENCE_TOKENS = 120
 _QUOTABLE_QUESTIONS = 3
@@ -39,7 +39,8 @@ def unsupported(draft: str, evidence: Evidence, questions: Sequence[str] = ()) -
     subject, lent = asked.subject, asked.tags
     for sentence in sentences:
         reading = Reading(sentence, subject, lent)
-        claims = [*statement_claims(reading), *figure_claims(reading)]
+        claims = evidence.values.refine([*statement_claims(reading)], reading)
+        claims += figure_claims(reading)
         problems += [_describe(c) for c in claims if not _stands(c, evidence, asked)]
         subject = reading.owners.topic
         lent |= reading.tags & {"sprint", "fastest_lap"}
@@ -56,6 +57,8 @@ def _stands(claim: Claim, evidence: Evidence, asked: _Asked) -> bool:
     if claim.mood == "unclaimed":
         return True
     kind = min(claim.kinds)
+    if kind == "word":
+        return _unstated_word_stands(claim, evidence)
     if kind == "name" or kind.startswith("topic:"):
         is_quoted = "quote" in claim.near and all(owner <= asked.names for owner in claim.owners)
         return is_quoted or supported(claim, evidence)
@@ -81,6 +84,23 @@ def _unstated_figure_stands(claim: Claim, evidence: Evidence, is_quoted: bool) -
         if is_direct and not _denial_stands(claim, evidence):
             return False
     return is_quoted or "top" in claim.kinds or evidence.holds_figure(claim.number.values)
+
+
+def _unstated_word_stands(claim: Claim, evidence: Evidence) -> bool:
+    """To deny that he used softs takes a result that gives him other compounds."""
+    if claim.mood == "supposed":
+        return supported(replace(claim, owners=()), evidence)
+    if evidence.values.is_noun(claim):
+        # "Did not use soft tyres" denies the value, and "had no penalty" the thing itself.
+        return "a value" in claim.tags and supported(claim, evidence)
+    return all(
+        any(
+            fact.about & (claim.near | claim.about) & evidence.values.topics
+            for fact in words_of(claim, owner, evidence)
+        )
+        and not supported(replace(claim, owners=(owner,)), evidence)
+        for owner in claim.owners or (frozenset(),)
+    )
 
 
 def _denial_stands(claim: Claim, evidence: Evidence) -> bool:

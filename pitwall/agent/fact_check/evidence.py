@@ -12,6 +12,7 @@ from pitwall.agent.fact_check.facts import Fact, date_facts, facts_of
 from pitwall.agent.fact_check.figures import figure_claims
 from pitwall.agent.fact_check.sentence import tags_of
 from pitwall.agent.fact_check.tokens import read
+from pitwall.agent.fact_check.values import Values
 from pitwall.tools.lookup import Names
 
 Result = Mapping[str, Any]
@@ -45,11 +46,13 @@ class Evidence:
             )
         ]
         texts = {fact for fact in stated if fact.kind in ("note", "status")}
+        self.values = Values([fact for fact in stated if fact.kind == "on_a_topic"], self.cast)
         self._by_kind: dict[str, list[Fact]] = defaultdict(list)
         for fact in (
             *stated,
             *(fact for text in texts for fact in _read(text, self.cast)),
             *_subjects(stated),
+            *self.values.facts,
             *date_facts(today, Fact("", about=frozenset({"today"}))),
             *_read_rules(tuple(rules), names),
         ):
@@ -106,6 +109,7 @@ def _read(text: Fact, cast: Cast) -> Iterator[Fact]:
         tags = tags_of(sentence.tokens)
         if text.kind == "status":
             found = {tag for tag in tags if tag in _STATUSES or tag.startswith("topic:")}
+            found -= text.about  # where tyres are covered, "soft" is no evidence of "medium"
         else:
             # A note that mentions tyres does so to say that there are none.
             found = set() if "not" in tags else tags & {"neutral", "red_flag"}

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from pitwall.agent.fact_check import numerals
 from pitwall.agent.fact_check.cast import Cast, Party, is_team
-from pitwall.agent.fact_check.declared import meaning_of
+from pitwall.agent.fact_check.declared import meaning_of, topic_fields
 from pitwall.tools.fields import Kind, Owner
 
 _FEATS = {"wins": "win", "podiums": "podium", "poles": "pole", "titles": "champion"}
@@ -103,6 +103,10 @@ class _Walk:
 
     def _read(self, key: str, value: Any, field: Fact) -> Iterator[Fact]:
         kind = meaning_of(field.column[1]).kind
+        if value and (declared := topic_fields().get(field.column[1])):
+            field = field._replace(about=field.about | declared.topics)
+            yield field._replace(kind="on_a_topic", value=str(value))
+            kind = Kind.NOTE if kind is Kind.LABEL else kind
         if isinstance(value, bool):
             yield field._replace(kind=_FLAGS.get(key, key), value=value)
         elif isinstance(value, int | float):

@@ -32,7 +32,7 @@ _NEEDS_BY_KIND = {
 _CONTESTS = {"race", "sprint", "qualifying", "championship", "fastest_lap"}
 _CALENDAR = {"date", "day", "month", "weekday", "clock"}
 _OF_EVERYONE = _CALENDAR | {"year", "round", "races", "sprints", "entrants", "days"}
-_OF_EVERYONE |= {"neutral", "red_flag", "career", "streak", "decided", "season_length"}
+_OF_EVERYONE |= {"neutral", "red_flag", "career", "streak", "decided", "season_length", "word"}
 _NOT_OF_THE_TEAM = {"points", "wins", "champion", "titles", "alive", "points_gap"}
 
 

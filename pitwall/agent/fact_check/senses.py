@@ -1,6 +1,7 @@
 """Choose between the senses of a word by its neighbours."""
 
 from pitwall.agent.fact_check.sentence import BREAKS, Sentence, Token
+from pitwall.agent.fact_check.series import LABELS, UNITS
 from pitwall.agent.fact_check.vocabulary import PARTICLES
 
 _PLACINGS = ("poles", "front_row", "podiums", "points", "top", "ahead", "behind")
@@ -12,7 +13,7 @@ def settle(sentence: Sentence) -> None:
     for token in sentence.tokens:
         before, after = sentence.before(token), sentence.after(token)
         if token.has("seconds"):
-            _second(token, before)
+            _second(token, before, sentence.after(token, "times"))
         if token.word in PARTICLES["one"]:
             counts = _AFTER_AN_ARTICLE if token.has("article") else (*_AFTER_ONE, "for", "times")
             is_figure = token.word in PARTICLES["one_but_no_article"] and before.has(
@@ -49,7 +50,34 @@ def settle(sentence: Sentence) -> None:
             _place(token, sentence)
 
 
-def _second(token: Token, before: Token) -> None:
+def one_two_at(sentence: Sentence) -> int | None:
+    """Find the "1-2" that is a result, and not a score or a range such as "laps 1-2"."""
+    for one in sentence.tokens:
+        if [token.written for token in sentence.tokens[one.index :][:3]] != ["1", "-", "2"]:
+            continue
+        before, after = sentence.before(one, "own"), sentence.at(one.index + 3)
+        if before.is_unknown and sentence.before(before).has("article"):
+            before = sentence.before(before)  # "a dominant 1-2"
+        is_range = before.has(*LABELS) or after.nth("month") or after.has(*UNITS)
+        is_range = is_range and not (after.has("win") and not after.is_plural)
+        verb = sentence.before(one, "name")
+        is_score = verb.has("ahead", "behind", "leads", "versus", "with")
+        is_result = before.has("article", "name", "finish", "score", "qualifying")
+        is_result |= after.has("for", "of", "finish") and not before.has("copula")
+        if is_result and not (is_range or is_score):
+            return one.index
+    return None
+
+
+def settle_nationality(token: Token, sentence: Sentence) -> None:
+    """Read "the Australian" as "he", but not in "the Australian race"."""
+    after = sentence.after(token)
+    is_adjective = token.has("place") or after.has("race", "weekend", "rounds", "team", "name")
+    if sentence.before(token).word in PARTICLES["the"] and not is_adjective:
+        token.tags = {"pronoun"}
+
+
+def _second(token: Token, before: Token, after: Token) -> None:
     """Tell the unit from the ordinal, and from the s of "Norris's"."""
     if (
         before.is_amount
@@ -57,7 +85,7 @@ def _second(token: Token, before: Token) -> None:
         and before.value != 1
         and token.number
     ):
-        before_is_a_gap = before.form != "cardinal"
+        before_is_a_gap = before.form != "cardinal" or after.is_topic  # "a 5-second penalty"
         token.tags, token.number = ({"seconds"}, None) if before_is_a_gap else (set(), token.number)
     elif before.is_amount:
         token.tags, token.number = {"seconds"}, None

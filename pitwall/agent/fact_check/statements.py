@@ -121,7 +121,11 @@ def _feat(token: Token, reading: Reading) -> Iterator[Claim]:
             about.add("first")
         if achieved == "pole" and any_has(sentence.leading_to(token), "grid", "from"):
             achieved = "started_first"
-        yield reading.claim(token, achieved, about=frozenset(about))
+        claim = reading.claim(token, achieved, about=frozenset(about))
+        # In "Hill beat Prost in a Williams 1-2", the result is the team's.
+        named = sentence.before(token, "own", "finish").who
+        team = frozenset(member for member in named if member.startswith("team:"))
+        yield replace(claim, owners=(team,)) if achieved == "one_two" and team else claim
 
 
 def _prospect(token: Token, reading: Reading) -> str | None:

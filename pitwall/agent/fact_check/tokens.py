@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from pitwall.agent.fact_check import numerals
 from pitwall.agent.fact_check.cast import Cast
-from pitwall.agent.fact_check.senses import settle
+from pitwall.agent.fact_check.senses import one_two_at, settle, settle_nationality
 from pitwall.agent.fact_check.sentence import BREAKS, Sentence, Token
 from pitwall.agent.fact_check.vocabulary import (
     PARTICLES,
@@ -65,7 +65,14 @@ def _sentence(text: str, words: Vocabulary, cast: Cast) -> Sentence:
         tokens.append(token)
         start += length
     sentence = Sentence(text, tokens)
+    while (at := one_two_at(sentence)) is not None:
+        tokens[at : at + 3] = [Token("1-2", "one two", {"one_two"})]
+        for index, token in enumerate(tokens):
+            token.index = index
     settle(sentence)
+    for token in tokens:
+        if token.written.istitle() and cast.is_nationality(token.word):
+            settle_nationality(token, sentence)
     _number_clauses(tokens)
     return sentence
 

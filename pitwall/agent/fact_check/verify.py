@@ -6,6 +6,7 @@ from pitwall.agent.fact_check.claims import Claim
 from pitwall.agent.fact_check.evidence import Evidence
 from pitwall.agent.fact_check.facts import Fact
 from pitwall.agent.fact_check.matching import SUPPOSING, is_at, matching
+from pitwall.agent.fact_check.vocabulary import stems
 
 _EVENTS = {"race", "place", "sprint"}
 _ALSO_PROVED_BY = {
@@ -96,12 +97,9 @@ def _statement_holds(claim: Claim, owner: Party, evidence: Evidence) -> bool:
     if kinds & {"ahead", "behind"}:
         return tables.is_in_order(claim, owner, evidence)
     if "one_two" in kinds:
-        rows = matching(claim, frozenset(), evidence, "position")
-        pairs = [(one, two) for one in rows if one.value == 1 for two in rows if two.value == 2]
-        return any(
-            one.team & two.team and (not owner or owner & (one.team | one.owners | two.owners))
-            for one, two in pairs
-        )
+        return _is_a_one_two(claim, owner, evidence)
+    if "word" in kinds:
+        return stems(claim.words) <= {fact.value for fact in words_of(claim, owner, evidence)}
     facts = matching(claim, owner, evidence, *_proofs(claim, evidence))
     if "fastest" in kinds and "green" not in claim.tags:
         # The green-flag verdict counts only where it is the only one.
@@ -112,6 +110,24 @@ def _statement_holds(claim: Claim, owner: Party, evidence: Evidence) -> bool:
     if "win" in kinds and claim.near & {"median", "pace", "stints", "qualifying", "comparison"}:
         return tables.is_first(claim, owner, evidence)
     return bool(kinds & {"lead", "most", "fastest"}) and tables.is_first(claim, owner, evidence)
+
+
+def words_of(claim: Claim, owner: Party, evidence: Evidence) -> list[Fact]:
+    """The weather is everyone's, but a race's compounds are not his once drivers have their own."""
+    personal = evidence.values.personal if owner else set()
+    facts = matching(claim, owner, evidence, "word")
+    return [fact for fact in facts if fact.owners or not fact.about & personal]
+
+
+def _is_a_one_two(claim: Claim, owner: Party, evidence: Evidence) -> bool:
+    rows = matching(claim, frozenset(), evidence, "position")
+    pairs = [(one, two) for one in rows if one.value == 1 for two in rows if two.value == 2]
+    return any(
+        one.column == two.column
+        and one.team & two.team
+        and (not owner or owner & (one.team | one.owners | two.owners))
+        for one, two in pairs
+    )
 
 
 def _proofs(claim: Claim, evidence: Evidence) -> set[str]:

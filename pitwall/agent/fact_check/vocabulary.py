@@ -1,5 +1,6 @@
 """The words that the check knows, from the files in `words/`."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -7,6 +8,7 @@ from functools import cache
 from itertools import product
 from pathlib import Path
 
+from pitwall.f1.names.index import fold
 from pitwall.folders import read_toml
 
 PARTICLES = read_toml(Path(__file__).parent / "particles.toml")
@@ -19,6 +21,7 @@ _SERIES = {
     "ordinal": (1, 1),
     "ordinal_tens": (20, 10),
 }
+_ENDING = re.compile(r"(?<=\w{4})(i[sz]ed|ties|ty|ed|ing)$|(?<=\w{3})[aeoy]?s?$")
 
 
 @dataclass(frozen=True)
@@ -49,6 +52,23 @@ def likeliest_language(words: Sequence[str]) -> str:
 @cache
 def languages() -> tuple[str, ...]:
     return tuple(sorted(path.stem for path in _FOLDER.glob("*.toml")))
+
+
+def stems(text: str) -> frozenset[str]:
+    """Return a text's words without their endings, so that "softs" repeats "soft"."""
+    return frozenset(_ENDING.sub("", word, count=1) for word in fold(text).split())
+
+
+@cache
+def topic_words() -> dict[str, frozenset[str]]:
+    """Return the stems of each topic's single words, in every language."""
+    found: dict[str, frozenset[str]] = defaultdict(frozenset)
+    for language in languages():
+        for phrase, tags in _read(language).phrases.items():
+            for tag in tags:
+                if tag.startswith("topic:") and " " not in phrase:
+                    found[tag] |= stems(phrase)
+    return dict(found)
 
 
 @cache

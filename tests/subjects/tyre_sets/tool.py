@@ -27,7 +27,10 @@ class TyreSets(RaceTool[Sets]):
         choice = await self.lookup.race(season, round, race)
         driver = await self.lookup.driver(whose, season)
         stops = [s for s in await self.data.pit_stops(choice.race) if s.driver_id == driver.id]
-        return Sets(**Sets.header(choice), driver=driver.name, sets=len(stops) + 1)
+        compounds = ["medium", *["hard"] * len(stops)]
+        return Sets(
+            **Sets.header(choice), driver=driver.name, sets=len(compounds), compounds=compounds
+        )
 
     def lead(self, result: Sets, focus: str | None, say: Wording) -> str:
         return view.lead(result, say)
