@@ -40,7 +40,8 @@ no: use one only if the question is put that way round.
 - Add `compare` for who is ahead and by how much, within a call or across calls; `table` only if \
 a list, table or chart is wanted; `notes` for how a figure is counted.
 - Leave out `say` only to see a result that your next call depends on. Nothing of it is posted \
-unless you call again with `say`. Take no name, year or race from memory: look it up.
+unless you call again with `say`; what is `said` is kept. Take no name, year or race from \
+memory: look it up.
 - Pass names as the user typed them, and leave out every optional argument that the user did not \
 give. After an error, mend the call; never answer with another race or another question.
 - If a question about a named race's outcome gives no season and the thread has none, reply \

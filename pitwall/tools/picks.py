@@ -2,6 +2,8 @@
 
 A clause's phrase names its scope in square brackets: `won[ the {event}]`. That part is said only
 where the scope changes, and `[the {event}|the race]` gives words to stand in for it elsewhere.
+Clauses are regrouped by subject, so each must be true whatever is said before it. One that leans on
+another is a tail, and its fact gives that other first.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -52,8 +54,9 @@ class Clause:
     figure: Figure | None = None
     verdict: bool | None = None
     opens: bool = False
-    """A clause that follows it may be said as its `KEY_tail` phrase: "won" + " from pole"."""
+    """A later clause may be said as its `KEY_tail` phrase: "won" + " from pole"."""
     pick: str = ""
+    phrases: str = ""
 
     def worth(self, kind: Kind, value: float | None, of: str = "") -> Self:
         return self if value is None else replace(self, figure=Figure(kind, value, of))
@@ -115,7 +118,13 @@ class Picks(Generic[Result]):
             yield "", self.absences(result, say)
 
         return [
-            replace(one, key=f"{self.phrases}.{one.key}", scope=one.scope or scope, pick=pick)
+            replace(
+                one,
+                key=f"{self.phrases}.{one.key}",
+                scope=one.scope or scope,
+                pick=pick,
+                phrases=self.phrases,
+            )
             for pick, clauses in made()
             for one in clauses
         ]

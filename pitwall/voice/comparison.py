@@ -19,14 +19,15 @@ _UNITS = {
 
 
 def best_first(clauses: Sequence[Clause]) -> list[Clause]:
-    """Reorder the clauses of the first measure that can be compared."""
-    ordered, contests = [*clauses], _contests(clauses)
+    """Rank the subjects by the first measure that can be compared. Each keeps its clauses."""
+    holders, contests = [(one.scope, one.who) for one in clauses], _contests(clauses)
+    places = {holder: holders.index(holder) for holder in holders}
     for contest in contests:
         if _measure(clauses[contest[0]]) == _measure(clauses[contests[0][0]]):
-            ranked = sorted((clauses[index] for index in contest), key=_rank)
-            for index, one in zip(contest, ranked, strict=True):
-                ordered[index] = one
-    return ordered
+            ranked = sorted(contest, key=lambda index: _rank(clauses[index]))
+            for seat, taker in zip(contest, ranked, strict=True):
+                places[holders[taker]] = holders.index(holders[seat])
+    return sorted(clauses, key=lambda one: places[one.scope, one.who])
 
 
 def gaps(clauses: Sequence[Clause], say: Wording) -> dict[int, str]:

@@ -3,7 +3,8 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from itertools import groupby
 
 from pitwall.cards.wording import Wording
 from pitwall.f1.names.index import aliases
@@ -18,8 +19,9 @@ LONG_ENOUGH = 130
 
 def sentences(clauses: Sequence[Clause], say: Wording, room: int, compare: bool) -> list[str]:
     """Say every clause, in `room` sentences at most."""
-    clauses = _distinct(clauses)
-    clauses = _arranged(best_first(clauses) if compare else clauses)
+    clauses = _arranged(_distinct(clauses))
+    if compare:
+        clauses = _arranged(best_first(clauses))
     statements = _Speaker(clauses, say).statements(gaps(clauses, say) if compare else {})
     texts = [_text(group, say) for group in _listed(statements)]
     while len(texts) > room:
@@ -29,17 +31,31 @@ def sentences(clauses: Sequence[Clause], say: Wording, room: int, compare: bool)
 
 
 @dataclass
+class _Verb:
+    words: str
+    tails: list[str] = field(default_factory=list)
+
+    def __str__(self) -> str:
+        """A tail after a comma may end in a name, which would seem to own a plain tail after it."""
+        return "".join([self.words, *sorted(self.tails, key=lambda tail: tail.startswith(","))])
+
+
+@dataclass
 class _Statement:
     """One subject, and what is said of it."""
 
     subject: str
-    verbs: list[str]
-    clauses: list[Clause]
-    open: bool
+    verbs: list[_Verb] = field(default_factory=list)
+    clauses: list[Clause] = field(default_factory=list)
 
     @property
     def is_full(self) -> bool:
-        return len(self.verbs) == MOST_VERBS or sum(map(len, self.verbs)) > LONG_ENOUGH
+        length = sum(len(str(verb)) for verb in self.verbs)
+        return len(self.verbs) == MOST_VERBS or length > LONG_ENOUGH
+
+    @property
+    def is_short(self) -> bool:
+        return bool(self.subject) and len(self.verbs) == 1 and ", " not in str(self.verbs[0])
 
 
 class _Speaker:
@@ -55,6 +71,7 @@ class _Speaker:
 
     def statements(self, gaps: dict[int, str]) -> list[_Statement]:
         made: list[_Statement] = []
+        opened: dict[object, _Verb] = {}
         for index, one in enumerate(self._clauses):
             assert one.scope
             same_scope = one.scope == self._scope
@@ -63,16 +80,19 @@ class _Speaker:
             last = made[-1] if made and one.who and made[-1].clauses[-1].who == one.who else None
             if one.who == EVENT and not same_scope:
                 last = None
-            if last and last.open and same_scope and say.has(tail := f"{one.key}_tail"):
-                last.verbs[-1] += say(tail, **self._blanks(one)) + gap
+            # "Took pole" takes no tail from the race, though both are of one Grand Prix.
+            about = (one.phrases, one.scope, one.who)
+            if last and about in opened and say.has(tail := f"{one.key}_tail"):
+                opened[about].tails.append(say(tail, **self._blanks(one)) + gap)
                 last.clauses.append(one)
                 continue
             if last is None or last.is_full:
                 subject = self._subject(one.who or "", event, say, follows=last is not None)
-                made.append(last := _Statement(subject, [], [], False))
-            last.verbs.append(say(one.key, event=event, **self._blanks(one)) + gap)
+                made.append(last := _Statement(subject))
+            last.verbs.append(_Verb(say(one.key, event=event, **self._blanks(one)) + gap))
             last.clauses.append(one)
-            last.open = one.opens
+            if one.opens:
+                opened[about] = last.verbs[-1]
         return made
 
     def _subject(self, who: str, event: str, say: Wording, follows: bool) -> str:
@@ -111,16 +131,29 @@ def _people(values: Sequence[object]) -> Iterator[str]:
 
 
 def _distinct(clauses: Sequence[Clause]) -> list[Clause]:
-    """Drop repeats. A yes or no stays only if it was asked of one driver or team."""
+    """Drop repeats. A yes or no stays only if it was asked of one driver or team.
+
+    What a fact says after a repeat may lean on it, as "aged 18" does, and so joins the one kept.
+    """
     asked = Counter(pick for pick, _, _ in {_asked(c) for c in clauses if c.verdict is not None})
     kept: dict[str, Clause] = {}
-    for one in clauses:
-        first = kept.setdefault(said := repr((one.scope, one.who, one.key, one.blanks)), one)
-        verdict = one.verdict if asked[one.pick] == 1 else None
-        if first is not one and first.verdict is not None:
-            verdict = first.verdict
-        kept[said] = replace(first, verdict=verdict, figure=first.figure or one.figure)
-    return [*kept.values()]
+    order: list[str] = []
+    for _, fact in groupby(clauses, _asked):
+        at = len(order)
+        for one in fact:
+            verdict = one.verdict if asked[one.pick] == 1 else None
+            if first := kept.get(said := repr((one.scope, one.who, one.key, one.blanks))):
+                kept[said] = replace(
+                    first,
+                    verdict=verdict if first.verdict is None else first.verdict,
+                    figure=first.figure or one.figure,
+                    opens=first.opens or one.opens,
+                )
+            else:
+                kept[said] = replace(one, verdict=verdict)
+                order.insert(at, said)
+            at = order.index(said) + 1
+    return [kept[said] for said in order]
 
 
 def _asked(one: Clause) -> tuple[str, Scope | None, str | None]:
@@ -139,15 +172,14 @@ def _arranged(clauses: Sequence[Clause]) -> list[Clause]:
 
 def _listed(statements: Sequence[_Statement]) -> list[list[_Statement]]:
     """Put short statements of the same fact in one list: "A won, B was 2nd and C was 3rd"."""
-    groups: list[list[_Statement]] = []
-    for one in statements:
-        last = groups[-1][-1] if groups else None
-        alike = last and last.clauses[0].pick == one.clauses[0].pick
-        if last and alike and all(each.subject and len(each.clauses) == 1 for each in (last, one)):
-            groups[-1].append(one)
-        else:
-            groups.append([one])
-    return groups
+    crowd = Counter(one.clauses[0].scope for one in statements)
+
+    def kind(one: _Statement) -> object:
+        """A list keeps to one scope, unless each of its items is all that its scope has."""
+        first = one.clauses[0]
+        return (first.pick, crowd[first.scope] > 1 and first.scope) if one.is_short else id(one)
+
+    return [[*group] for _, group in groupby(statements, kind)]
 
 
 def _text(group: Sequence[_Statement], say: Wording) -> str:
@@ -159,10 +191,10 @@ def _text(group: Sequence[_Statement], say: Wording) -> str:
     return say("voice.yes" if verdict else "voice.no", statement=text)
 
 
-def _verbs(verbs: Sequence[str], say: Wording) -> str:
+def _verbs(verbs: Sequence[_Verb], say: Wording) -> str:
     """Say a plain verb once: "has 71 wins and 48 poles"."""
-    plain, runs = say("voice.plain_verbs").split(), [[verbs[0]]]
-    for verb in verbs[1:]:
+    plain, runs = say("voice.plain_verbs").split(), [[str(verbs[0])]]
+    for verb in map(str, verbs[1:]):
         word, _, rest = verb.partition(" ")
         if word in plain and runs[-1][0].startswith(f"{word} "):
             runs[-1].append(rest)

@@ -57,6 +57,27 @@ async def test_cards_show_only_what_was_picked(ask):
     assert len(card.table.rows) >= 3
 
 
+async def test_a_fact_of_the_race_is_not_hung_on_one_of_qualifying(ask):
+    asked = {"season": 2099, "race": "last", "drivers": ["okandi"]}
+    both = together(
+        call("get_qualifying", **asked, say="position"), last_race("grid", drivers="okandi")
+    )
+    assert " Grand Prix and started " in (await ask(both)).reply.lead
+
+
+async def test_two_rankings_say_what_each_place_is_for(ask):
+    both = [call("get_records", stat=stat, say="top_three") for stat in ("points", "podiums")]
+    lead = (await ask(together(*both))).reply.lead
+    places = re.findall(r" is \d\w\w (\w+ \w+)", lead)
+    assert {*places} == {"for points", "for podiums"}, lead
+
+
+async def test_a_rank_by_total_is_not_given_for_a_question_of_age(ask, gemini):
+    asked = {"stat": "points", "driver": "okandi", "mode": "youngest"}
+    await ask(call("get_records", **asked, say="rank"), call("get_records", **asked, say="first"))
+    assert "rank cannot be said" in gemini.requests[1].results[0]["not_said"]
+
+
 async def test_prose_after_calls_is_answered_from_the_calls(ask):
     answer = await ask(last_race(), say("Nobody won."))
     assert " won the 2099 Lunarian Grand Prix for " in answer.reply.lead
@@ -182,6 +203,21 @@ REAL = [
         [call("get_qualifying", season=2023, race="spa", drivers="max", say=["did_take_pole"])],
         "Max Verstappen was fastest in qualifying for the 2023 Belgian Grand Prix and Charles "
         "Leclerc started from pole.",
+    ),
+    (
+        [call("get_records", stat="wins", driver="hamilton", say="first last age_at_first")],
+        "Lewis Hamilton first won in Formula 1 at the 2007 Canadian Grand Prix, with McLaren, aged "
+        "22 years and 154 days, and last won at the 2026 Barcelona Grand Prix, with Ferrari.",
+    ),
+    (
+        [call("get_race_results", season=2024, race="brazil", say="winner winning_margin grid")],
+        "Max Verstappen won the 2024 São Paulo Grand Prix from 17th on the grid, 19.477 s ahead of "
+        "Esteban Ocon.",
+    ),
+    (
+        [call("get_driver_standings", season=2007, say="lead_margin wins leader_or_champion")],
+        "Kimi Räikkönen won the 2007 drivers' championship, 1 point ahead of Lewis Hamilton, and "
+        "had 6 wins.",
     ),
 ]
 

@@ -42,10 +42,10 @@ def _position(row: Attempt, result: Order, say: Wording) -> Iterator[Clause]:
         yield from _grid(row, result, say)
         yield clause("absent", driver=Person(row.driver))
     elif row.position == 1:
-        yield next(_pole(result, say)).worth(Kind.POSITION, 1)
+        yield next(_pole(result, say)).worth(Kind.POSITION, 1, "qualifying")
     else:
         said = clause("qualified", Person(row.driver), position=say.ordinal(row.position))
-        yield said.worth(Kind.POSITION, row.position).opening()
+        yield said.worth(Kind.POSITION, row.position, "qualifying").opening()
 
 
 def _time(row: Attempt, result: Order, say: Wording) -> Iterator[Clause]:
@@ -139,7 +139,7 @@ def _did_take_pole(row: Attempt, result: Order, say: Wording) -> Iterator[Clause
 
 
 def _caveats(result: Order, picks: Sequence[str], say: Wording) -> Iterator[str]:
-    if not result.fastest_in_qualifying and {"pole", "top_three", "table"} & {*picks}:
+    if not result.fastest_in_qualifying and {"top_three", "table"} & {*picks}:
         yield say("qualifying.grid_only")
     yield from result.race_notes(say)
 

@@ -49,6 +49,9 @@ def _own_total(result: Record, say: Wording) -> Iterator[Clause]:
 
 
 def _rank(row: Career, result: Record, say: Wording) -> Iterator[Clause]:
+    if result.mode not in ("count", "rank"):
+        # The rank is by total, and would pass for one by age or by streak.
+        return
     if row.rank is None:
         yield from _total(row, result, say)
     else:

@@ -161,7 +161,8 @@ def _career(
     own = feats.get(who, ())
     total = records.total(own)
     alone = replace(scope, team_id=who.id) if scope.of_teams else replace(scope, driver_id=who.id)
-    best = None if own or stat == "titles" else records.best_finish(history, alone)
+    wanted = stat != "titles" and (not own or stat == "podiums")
+    best = records.best_finish(history, alone) if wanted else None
 
     def occasion(feat: Feat) -> Occasion:
         before = sum(start.race.key < feat.race.key for start in starts)

@@ -59,6 +59,8 @@ def _grid(row: Entry, result: Classification, say: Wording) -> Iterator[Clause]:
     key = "pit_lane" if row.pit_lane_start else "grid" if row.grid else "no_grid"
     if row.grid and row.outcome == "did_not_start":
         key = "grid_unused"
+    elif row.grid == 1:
+        key = "pole"
     slot = say.ordinal(row.grid or 0)
     yield clause(key, Person(row.driver), grid=slot).worth(Kind.GRID, row.grid)
 
@@ -195,6 +197,11 @@ def _last_finisher(result: Classification) -> list[Entry]:
     return [row for row in result.results if row.position and not row.stopped][-1:]
 
 
+def _classified(result: Classification, say: Wording) -> Iterator[Clause]:
+    cars = len({row.position for row in result.results if row.position})
+    yield clause("cars_classified", count=cars).worth(Kind.ENTRANTS, cars, "classified")
+
+
 def _entries(result: Classification, say: Wording) -> Iterator[Clause]:
     drivers = len({row.driver_id for row in result.results})
     yield clause("entries", EVENT, count=drivers).worth(Kind.ENTRANTS, drivers)
@@ -222,6 +229,7 @@ PICKS = Picks[Classification](
         "who_was_disqualified": _disqualified,
         "last_finisher": each(_last_finisher, _finish),
         "entries": _entries,
+        "cars_classified": _classified,
         "did_win": each(_rows, whether(lambda row: row.position == 1, _finish)),
         "did_podium": each(_rows, whether(lambda row: row.position in (1, 2, 3), _finish)),
         "did_score": _did_score,
@@ -231,5 +239,6 @@ PICKS = Picks[Classification](
     absences=_absences,
     caveats=lambda result, picks, say: result.race_notes(say),
     rows=dict.fromkeys(("winner", "podium", "gap_to_winner", "winning_margin"), TOP)
-    | dict.fromkeys(("who_retired", "who_was_disqualified", "last_finisher", "entries"), ALL_ROWS),
+    | dict.fromkeys(("who_retired", "who_was_disqualified", "last_finisher"), ALL_ROWS)
+    | dict.fromkeys(("entries", "cars_classified"), ALL_ROWS),
 )

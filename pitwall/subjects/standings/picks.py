@@ -1,6 +1,7 @@
 """What can be said of a championship table."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from pitwall.cards.wording import Wording
 from pitwall.subjects.standings.facts import Row, Tally
@@ -40,6 +41,10 @@ def _points(row: Row, result: Tally, say: Wording) -> Iterator[Clause]:
     yield said.worth(Kind.POINTS, row.points).opening()
 
 
+def _standing(row: Row, result: Tally, say: Wording) -> list[Clause]:
+    return [*_position(row, result, say), *_points(row, result, say)]
+
+
 def _wins(row: Row, result: Tally, say: Wording) -> Iterator[Clause]:
     key = "wins" if row.wins else "no_wins"
     yield clause(f"{key}_{_tense(result)}", row.subject, count=row.wins).worth(Kind.WINS, row.wins)
@@ -67,6 +72,7 @@ def _gap_to_place_above(row: Row, result: Tally, say: Wording) -> Iterator[Claus
 def _lead_margin(result: Tally, say: Wording) -> Iterator[Clause]:
     if result.lead_margin is not None:
         first, second = _ranked(result)[:2]
+        yield from (replace(said, figure=None) for said in _position(first, result, say))
         said = _apart("ahead", first, second, result.lead_margin, result, say)
         yield said.worth(Kind.POINTS_GAP, result.lead_margin)
 
@@ -84,7 +90,8 @@ def _team(row: Row, result: Tally, say: Wording) -> Iterator[Clause]:
 
 
 def _rounds_run(result: Tally, say: Wording) -> Iterator[Clause]:
-    said = clause("rounds", count=result.after_round, rounds=result.rounds)
+    key = "rounds_all" if result.after_round == result.rounds else "rounds"
+    said = clause(key, count=result.after_round, rounds=result.rounds)
     yield said.at(result.whole_season(say))
 
 
@@ -103,7 +110,7 @@ PICKS = Picks[Tally](
     Tally.stage,
     {
         "leader_or_champion": each(lambda result: result.standings[:1], _position),
-        "top_three": each(lambda result: _ranked(result)[:3], _position),
+        "top_three": each(lambda result: _ranked(result)[:3], _standing),
         "position": each(_rows, _position),
         "points": each(_rows, _points),
         "wins": each(_rows, _wins),

@@ -85,7 +85,7 @@ def _needs(result: Outlook, say: Wording) -> Iterator[Clause]:
     terms = [_term(need, say) for need in weekend.needs]
     every_rival = len(weekend.needs) == result.still_in_contention - 1
     key = f"needs_{tense}" if every_rival else f"needs_partly_{tense}"
-    yield clause(key, terms=terms).at(season)
+    yield clause(key, terms=terms, leader=weekend.subject).at(season)
     finishes = [need.finish_that_is_enough or 0 for need in weekend.needs]
     if all(finishes) and every_rival:
         key = "win_is_enough" if min(finishes) == 1 else "finish_is_enough"
