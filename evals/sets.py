@@ -8,6 +8,7 @@ from google.adk.evaluation.eval_set import EvalSet
 # Two sets, because criteria apply to a whole set, and IN_ORDER passes any calls when none is
 # expected.
 NAMES = ("pit_wall", "pit_wall_guardrails")
+VOICES = ("facts", "model")
 FOLDER = Path(__file__).parent / "pit_wall"
 
 
