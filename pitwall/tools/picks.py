@@ -34,6 +34,8 @@ class Scope:
     """What it shares with other scopes, such as the weekend."""
     short: str = ""
     """Its name straight after another scope within the same thing."""
+    supposing: str = ""
+    """Keeps apart what would hold under different what-ifs."""
 
 
 @dataclass(frozen=True)
@@ -50,6 +52,7 @@ class Clause:
     who: str | None
     """The grammatical subject. With none, the phrase has its own."""
     blanks: Mapping[str, object]
+    """One may be a clause with its whole key, so that the names in it are shortened too."""
     scope: Scope | None = None
     figure: Figure | None = None
     verdict: bool | None = None
@@ -90,7 +93,7 @@ def each(
 def whether(
     holds: Callable[[Row], bool | None], fact: Callable[[Row, Result, Wording], Iterable[Clause]]
 ) -> Callable[[Row, Result, Wording], Iterable[Clause]]:
-    """Put a yes or a no before a row's fact."""
+    """Put a yes or a no before a row's fact. Of a row that nobody named, it would mislead."""
     return lambda row, result, say: [made.answering(holds(row)) for made in fact(row, result, say)]
 
 

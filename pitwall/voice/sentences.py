@@ -115,6 +115,8 @@ class _Speaker:
     def _name(self, value: object) -> object:
         if isinstance(value, list):
             return [*map(self._name, value)]
+        if isinstance(value, Clause):
+            return self._say(value.key, **self._blanks(value))
         if not isinstance(value, Person):
             return value
         said = value in self._named
@@ -128,6 +130,8 @@ def _people(values: Sequence[object]) -> Iterator[str]:
             yield value
         elif isinstance(value, list):
             yield from _people(value)
+        elif isinstance(value, Clause):
+            yield from _people([*value.blanks.values()])
 
 
 def _distinct(clauses: Sequence[Clause]) -> list[Clause]:

@@ -17,6 +17,10 @@ def _rows(result: Order) -> Sequence[Attempt]:
     return result.qualifying[:1]
 
 
+def _named(result: Order) -> Sequence[Attempt]:
+    return _rows(result) if result.drivers_asked else ()
+
+
 def _absences(result: Order, say: Wording) -> Iterator[Clause]:
     for name in result.did_not_take_part or ():
         yield clause("absent", driver=Person(name))
@@ -165,7 +169,7 @@ PICKS = Picks[Order](
         "gap": each(_rows, _gap),
         "grid": each(_rows, _grid),
         "team": each(_rows, _team),
-        "did_take_pole": each(_rows, _did_take_pole),
+        "did_take_pole": each(_named, _did_take_pole),
     },
     usual=_usual,
     absences=_absences,

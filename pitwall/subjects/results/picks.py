@@ -25,6 +25,10 @@ def _rows(result: Classification) -> Sequence[Entry]:
     return _placed(result, 1)
 
 
+def _named(result: Classification) -> Sequence[Entry]:
+    return _rows(result) if result.drivers_asked or result.team_asked else ()
+
+
 def _placed(result: Classification, *positions: int) -> list[Entry]:
     return [row for row in result.results if row.position in positions]
 
@@ -79,7 +83,7 @@ def _points(result: Classification, say: Wording) -> Iterator[Clause]:
 
 
 def _did_score(result: Classification, say: Wording) -> Iterator[Clause]:
-    for said in _points(result, say):
+    for said in _points(result, say) if _named(result) or result.position_asked else ():
         yield said.answering(bool(said.figure and said.figure.value))
 
 
@@ -145,7 +149,9 @@ def _places_gained(row: Entry, result: Classification, say: Wording) -> Iterator
         return
     key = "gained" if places > 0 else "lost" if places else "held"
     ends = {"grid": say.ordinal(row.grid or 0), "position": say.ordinal(row.position or 0)}
-    yield clause(key, Person(row.driver), count=abs(places), **ends).worth(Kind.PLACES, places)
+    yield clause(key, Person(row.driver), count=abs(places), **ends).worth(
+        Kind.PLACES, abs(places), key
+    )
 
 
 def _own_best_lap(row: Entry, result: Classification, say: Wording) -> Iterator[Clause]:
@@ -230,10 +236,10 @@ PICKS = Picks[Classification](
         "last_finisher": each(_last_finisher, _finish),
         "entries": _entries,
         "cars_classified": _classified,
-        "did_win": each(_rows, whether(lambda row: row.position == 1, _finish)),
-        "did_podium": each(_rows, whether(lambda row: row.position in (1, 2, 3), _finish)),
+        "did_win": each(_named, whether(lambda row: row.position == 1, _finish)),
+        "did_podium": each(_named, whether(lambda row: row.position in (1, 2, 3), _finish)),
         "did_score": _did_score,
-        "did_retire": each(_rows, whether(lambda row: row.stopped, _finish)),
+        "did_retire": each(_named, whether(lambda row: row.stopped, _finish)),
     },
     usual=lambda result: ["finish", "team", "grid", "points"],
     absences=_absences,

@@ -16,6 +16,10 @@ def _rows(result: Tally) -> Sequence[Row]:
     return result.standings[:1]
 
 
+def _named(result: Tally) -> Sequence[Row]:
+    return _rows(result) if result.asked_ids and not result.position_asked else ()
+
+
 def _ranked(result: Tally) -> list[Row]:
     return [row for row in result.standings if row.position]
 
@@ -70,11 +74,11 @@ def _gap_to_place_above(row: Row, result: Tally, say: Wording) -> Iterator[Claus
 
 
 def _lead_margin(result: Tally, say: Wording) -> Iterator[Clause]:
-    if result.lead_margin is not None:
-        first, second = _ranked(result)[:2]
-        yield from (replace(said, figure=None) for said in _position(first, result, say))
-        said = _apart("ahead", first, second, result.lead_margin, result, say)
-        yield said.worth(Kind.POINTS_GAP, result.lead_margin)
+    first, *others = _ranked(result)
+    yield from (replace(said, figure=None) for said in _position(first, result, say))
+    # With `limit` at 1, the second may be missing.
+    if others and others[0].position == 2 and (margin := result.lead_margin) is not None:
+        yield _apart("ahead", first, others[0], margin, result, say).worth(Kind.POINTS_GAP, margin)
 
 
 def _apart(way: str, row: Row, other: Row, gap: float, result: Tally, say: Wording) -> Clause:
@@ -120,7 +124,7 @@ PICKS = Picks[Tally](
         "team": each(_rows, _team),
         "last_place": each(lambda result: _ranked(result)[-1:], _position),
         "rounds_run": _rounds_run,
-        "is_first": each(_rows, whether(lambda row: row.position == 1, _position)),
+        "is_first": each(_named, whether(lambda row: row.position == 1, _position)),
     },
     usual=lambda result: ["position", "points", "gap_to_leader"],
     absences=_absences,

@@ -1,15 +1,20 @@
 """What can be said of the title maths."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 
 from pitwall.cards.wording import Wording
-from pitwall.subjects.title.facts import Chance, Need, Outlook
+from pitwall.subjects.title.facts import Chance, Need, Outlook, Supposed
 from pitwall.tools.fields import Kind
-from pitwall.tools.picks import Clause, Picks, clause, each, whether
+from pitwall.tools.picks import Clause, Fact, Person, Picks, clause, each, whether
+
+
+def _named(result: Outlook) -> Sequence[Chance]:
+    return [row for row in result.contenders if row.id == result.asked_id]
 
 
 def _rows(result: Outlook) -> Sequence[Chance]:
-    return [row for row in result.contenders if row.id == result.asked_id] or result.contenders[:1]
+    return _named(result) or result.contenders[:1]
 
 
 def _tense(result: Outlook) -> str:
@@ -82,20 +87,22 @@ def _needs(result: Outlook, say: Wording) -> Iterator[Clause]:
     if not (weekend := result.next_weekend) or not weekend.needs:
         return
     season, tense = result.whole_season(say), _tense(result)
-    terms = [_term(need, say) for need in weekend.needs]
+    terms = [_term(need, result, say) for need in weekend.needs]
     every_rival = len(weekend.needs) == result.still_in_contention - 1
     key = f"needs_{tense}" if every_rival else f"needs_partly_{tense}"
-    yield clause(key, terms=terms, leader=weekend.subject).at(season)
+    yield clause(key, leader=weekend.subject, terms=terms).at(season)
     finishes = [need.finish_that_is_enough or 0 for need in weekend.needs]
     if all(finishes) and every_rival:
         key = "win_is_enough" if min(finishes) == 1 else "finish_is_enough"
-        yield clause(f"{key}_{tense}", position=say.ordinal(min(finishes))).at(season)
+        position = say.ordinal(min(finishes))
+        yield clause(f"{key}_{tense}", position=position, leader=weekend.subject).at(season)
 
 
-def _term(need: Need, say: Wording) -> str:
+def _term(need: Need, result: Outlook, say: Wording) -> Clause:
     margin = need.must_outscore_by
     key = "outscore" if margin > 0 else "match" if margin == 0 else "lose_at_most"
-    return say(f"title.say.{key}", rival=need.rival, points=say("points.total", count=abs(margin)))
+    rival = Person(need.rival) if result.championship == "drivers" else need.rival
+    return clause(f"title.say.{key}", rival=rival, points=say("points.total", count=abs(margin)))
 
 
 def _points(row: Chance, result: Outlook, say: Wording) -> Iterator[Clause]:
@@ -129,19 +136,70 @@ def _left(result: Outlook, say: Wording) -> Iterator[Clause]:
 
 
 def _what_if(result: Outlook, say: Wording) -> Iterator[Clause]:
+    """Say what the supposed finishes would settle, and the points that they would give."""
     if (supposed := result.what_if) is None:
         return
-    race, season = say.term("races", supposed.race), result.whole_season(say)
-    if supposed.champion:
-        yield clause("would_win", supposed.champion.subject, race=race).at(season)
+    given = [row for row in supposed.table if row.finish]
+    finishes = [clause("title.say.finishing", who=row.subject, finish=row.finish) for row in given]
+    race, asked = say.term("races", supposed.race), _supposed(result)
+    if asked and not asked.can_win:
+        key, who = "would_lose", asked.subject
+    elif supposed.champion:
+        key, who = "would_win", supposed.champion.subject
     else:
-        yield clause("would_stay_open", race=race).at(season)
+        key, who = ("would_stay_in", asked.subject) if asked else ("would_stay_open", "")
+    scope = replace(result.whole_season(say), supposing=repr(finishes))
+    yield clause(key, finishes=finishes, race=race, who=who).at(scope)
+    if key == "would_lose" and supposed.champion:
+        yield clause("would_be_champion", supposed.champion.subject).at(scope)
     sprint = result.next_weekend and result.next_weekend.has_sprint
-    for row in supposed.table:
-        if row.finish:
-            key = ("would_have" if row.can_win else "would_be_out") + ("_sprint" if sprint else "")
-            points = say("points.total", count=row.points)
-            yield clause(key, row.subject, points=points, finish=row.finish).at(season)
+    for row in given:
+        out = not (row.can_win or row is asked or supposed.champion)
+        # A sprint, or a team's other car, may add to it.
+        more = sprint or not (row.driver or "," in str(row.finish))
+        key = ("would_be_out" if out else "would_have") + ("_at_least" if more else "")
+        yield clause(key, row.subject, points=say("points.total", count=row.points)).at(scope)
+
+
+def _supposed(result: Outlook) -> Supposed | None:
+    rows = result.what_if.table if result.what_if else ()
+    return next((row for row in rows if row.id == result.asked_id), None)
+
+
+def _would_be_decided(result: Outlook) -> bool | None:
+    """Otherwise it may hang on finishes that were not given."""
+    return True if result.what_if and result.what_if.champion else None
+
+
+def _would_clinch(result: Outlook) -> bool | None:
+    row = _supposed(result)
+    return False if row and not row.can_win else _would_be_decided(result)
+
+
+def _would_be_in(result: Outlook) -> bool | None:
+    return row.can_win if (row := _supposed(result)) else None
+
+
+def _would_be_out(result: Outlook) -> bool | None:
+    return not row.can_win if (row := _supposed(result)) else None
+
+
+def _or_supposed(
+    fact: Fact[Outlook], holds: Callable[[Outlook], bool | None] = lambda result: None
+) -> Fact[Outlook]:
+    """Under a what-if, who can win is a question about that, and not about the real table."""
+
+    def said(result: Outlook, say: Wording) -> Iterable[Clause]:
+        if result.what_if is None:
+            return fact(result, say)
+        first, *rest = _what_if(result, say)
+        return [first.answering(holds(result)), *rest]
+
+    return said
+
+
+def _and_supposed(fact: Fact[Outlook]) -> Fact[Outlook]:
+    return lambda result, say: [*fact(result, say), *_what_if(result, say)]
 
 
 def _usual(result: Outlook) -> list[str]:
@@ -162,20 +220,24 @@ PICKS = Picks[Outlook](
     "title.say",
     Outlook.stage,
     {
-        "champion": _champion,
-        "margin_when_clinched": _margin_when_clinched,
-        "contenders": _contenders,
-        "chance": each(_rows, _chance),
-        "needs": _needs,
-        "points": each(_rows, _points),
-        "gap": each(_rows, _gap),
-        "max_points": each(_rows, _max_points),
-        "points_left": _left,
+        "champion": _or_supposed(_champion),
+        "margin_when_clinched": _or_supposed(_margin_when_clinched),
+        "contenders": _and_supposed(_contenders),
+        "chance": _or_supposed(each(_rows, _chance)),
+        "needs": _and_supposed(_needs),
+        "points": _and_supposed(each(_rows, _points)),
+        "gap": _and_supposed(each(_rows, _gap)),
+        "max_points": _and_supposed(each(_rows, _max_points)),
+        "points_left": _and_supposed(_left),
         "what_if": _what_if,
-        "is_decided": _is_decided,
-        "can_win": each(_rows, whether(lambda row: row.can_win, _chance)),
-        "is_out": each(_rows, whether(lambda row: not row.can_win, _chance)),
-        "can_clinch_next_weekend": _can_clinch,
+        "is_decided": _or_supposed(_is_decided, _would_be_decided),
+        "can_win": _or_supposed(
+            each(_named, whether(lambda row: row.can_win, _chance)), _would_be_in
+        ),
+        "is_out": _or_supposed(
+            each(_named, whether(lambda row: not row.can_win, _chance)), _would_be_out
+        ),
+        "can_clinch_next_weekend": _or_supposed(_can_clinch, _would_clinch),
     },
     usual=_usual,
     caveats=_caveats,

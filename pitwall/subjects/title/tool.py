@@ -140,7 +140,7 @@ class TitleOutlook(Tool[Outlook]):
                 for chaser in shown
             ],
             next_weekend=_next_weekend(fight) if fight.weekend and not decided else None,
-            what_if=await self._what_if(fight, what_if) if what_if and not early else None,
+            what_if=await self._what_if(fight, what_if, asked) if what_if and not early else None,
             note="before 1991 only the best results counted; scenarios are not computed"
             if early
             else None,
@@ -206,13 +206,15 @@ class TitleOutlook(Tool[Outlook]):
             points_left=title.points_available(fight.events, fight.cars),
         )
 
-    async def _what_if(self, fight: _Fight, finishes: Sequence[str]) -> WhatIf:
+    async def _what_if(
+        self, fight: _Fight, finishes: Sequence[str], asked: Standing | None
+    ) -> WhatIf:
         if not fight.weekend:
             raise BadArguments("no race is left; give `race` with `before`, or `after_round`")
         given: dict[str, list[int | None]] = defaultdict(list)
         for text in finishes:
             if (match := _FINISH.fullmatch(text)) is None:
-                raise BadArguments(f"write a what_if as 'Norris P4' or 'Norris DNF', not {text!r}")
+                raise BadArguments("write each what_if as 'Norris P4' or 'Norris DNF'")
             row = await self._row(fight.stage, match[1])
             given[row.who.id].append(int(match[2]) if match[2] else None)
         taken = [place for places in given.values() for place in places if place]
@@ -231,7 +233,8 @@ class TitleOutlook(Tool[Outlook]):
             most[chaser.id] = title.at_best(best, open_events, fight.cars)
         bar = max(chaser.rank for chaser in least.values())
         alive = [chaser for chaser in fight.field if most[chaser.id].rank >= bar]
-        shown = [c for c in fight.field if c.id in given or c in fight.alive[:_MOST_RIVALS]]
+        named = {*given, asked and asked.who.id}
+        shown = [c for c in fight.field if c.id in named or c in fight.alive[:_MOST_RIVALS]]
         return WhatIf(
             race=fight.stage.races_left[0].name,
             champion=Who(**fight.who(alive[0])) if len(alive) == 1 else None,
