@@ -104,9 +104,10 @@ class Engineer:
         else:
             reply = await self._toolbox.present(draft.runs, say, draft.lead)
             reply = replace(reply, lead=" ".join([reply.lead, *trouble]))
-        if draft.lead:
-            # The model may have drawn on anything that the thread has seen.
-            known = [reply.rests_on, *(turn.rests_on for turn in history)]
+        if draft.lead or (draft.picked and answered):
+            # The model may have drawn on anything that it or the thread has seen.
+            seen = [run.outcome for run in draft.runs if isinstance(run.outcome, ToolResult)]
+            known = [*(result.rests_on for result in seen), *(turn.rests_on for turn in history)]
             reply = replace(reply, rests_on=max(filter(None, known), default=None))
         if not draft.runs and _may_have_asked(draft):
             # The model asked back. If the grammar would have too, its seasons become buttons.

@@ -76,6 +76,8 @@ class Picked:
     remarks: Sequence[str] = ()
     whole: bool = False
     """The model said that this is its answer. If not, code answers from its calls."""
+    unmended: bool = False
+    """One of its latest calls failed, or was never run."""
 
 
 @dataclass(frozen=True)

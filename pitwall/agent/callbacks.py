@@ -61,6 +61,8 @@ class ModelCallbacks:
         """Count the call, or answer in the model's place if it is done or cannot be asked."""
         ledger = ledger_of(callback_context)
         step, ledger.step = ledger.step, set()
+        if step - {"bad"}:
+            ledger.unmended = "failed" in step
         if self._reply and step == {"said"}:
             return self._end(self._reply, callback_context, whole=True)
         if self._reply and "bad" in step:
@@ -81,7 +83,8 @@ class ModelCallbacks:
         self, callback_context: CallbackContext, llm_request: LlmRequest, error: Exception
     ) -> LlmResponse:
         """Try once more after a passing fault, or with another model or a mended request."""
-        trouble, model = explain(error, self._settings), llm_request.model or self._model.model
+        model = llm_request.model or self._model.model
+        trouble = explain(error, self._settings, is_fallback=model != self._model.model)
         log.warning("The model %s failed: %s", model, trouble.advice)
         remedy = self._relay.learn(model, error, trouble, ledger_of(callback_context))
         if (remedy or trouble.passing) and self._may_retry(callback_context, remedy or "error"):
@@ -117,6 +120,8 @@ class ModelCallbacks:
             made = [part.function_call for part in calls if part.function_call]
             if self._reply and self._reply.takes(made, ledger):
                 return self._end(self._reply, callback_context, whole=True)
+            if calls[MAX_PARALLEL_CALLS:]:
+                ledger.step.add("failed")
             # Words beside a call are unchecked, so they go no further.
             content = types.Content(role="model", parts=calls[:MAX_PARALLEL_CALLS])
             _drop_reused_ids(calls, callback_context)
@@ -153,7 +158,7 @@ class ModelCallbacks:
         """End the run. Only `adk web` and the evals show these words: a chat gets its own."""
         ledger = ledger_of(context)
         ledger.failure = failure
-        if failure == "rate_limited" and self._relay.choose(ledger) is None:
+        if failure == "rate_limited" and not (self._relay.choose(ledger) or ledger.untimed):
             ledger.resumes_at = self._relay.resumes_at()
         return _say(f"No answer from the model ({failure.replace('_', ' ')}).")
 

@@ -54,7 +54,7 @@ class AgentDrafter:
         return Draft(
             lead=ledger.lead,
             runs=ledger.runs_in(events),
-            contents=tool_contents(events),
+            contents=tool_contents(events, signed=not ledger.unsigned),
             model_calls=session.state.get(MODEL_CALLS, 0),
             input_tokens=ledger.input_tokens,
             output_tokens=ledger.output_tokens,

@@ -34,11 +34,14 @@ class Ledger:
     spent: set[str] = field(default_factory=set)
     """The models that this question is not to ask again."""
     unsigned: bool = False
-    """A thought signature was refused, so none is sent."""
+    """A thought signature was refused, or the fallback made one, so none is sent or stored."""
+    untimed: bool = False
+    """A model is spent, and did not say for how long."""
     resumes_at: datetime | None = None
 
-    step: set[Literal["said", "open", "bad"]] = field(default_factory=set)
-    """What came of the latest calls: picked, left for the model to see, or wrongly picked."""
+    step: set[Literal["said", "open", "bad", "failed"]] = field(default_factory=set)
+    """What came of the latest calls: picked, left for the model to see, wrongly picked, failed."""
+    unmended: bool = False
     before: dict[str, ToolRun] = field(default_factory=dict)
     """The error that comes before a call's run, if that is only a stand-in."""
     remarks: list[str] = field(default_factory=list)
@@ -46,7 +49,7 @@ class Ledger:
 
     @property
     def picked(self) -> Picked:
-        return Picked(tuple(self.remarks), self.whole)
+        return Picked(tuple(self.remarks), self.whole, self.unmended)
 
     def runs_in(self, events: Sequence[Event]) -> list[ToolRun]:
         """Return the runs in the order in which they were asked for."""

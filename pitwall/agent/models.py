@@ -68,7 +68,7 @@ def number_calls(request: LlmRequest) -> None:
             call.id = response.id = f"pw{number:07}"
 
 
-def explain(error: Exception, settings: Settings) -> Trouble:
+def explain(error: Exception, settings: Settings, is_fallback: bool = False) -> Trouble:
     """Sort an error raised by a model's client."""
     key = "OPENAI_API_KEY" if settings.model.startswith(OPENAI_PREFIX) else "GOOGLE_API_KEY"
     status = error.code if isinstance(error, errors.APIError) else getattr(error, "status_code", 0)
@@ -84,7 +84,12 @@ def explain(error: Exception, settings: Settings) -> Trouble:
     if status in (401, 403) or (status == 400 and "api key" in detail.lower()):
         return Trouble("unavailable", f"the key was refused ({status}); check {key}")
     if status == 404:
-        advice = f"no model {settings.model!r} (404); check PITWALL_MODEL and PITWALL_MODEL_URL"
+        name, variable = (
+            (settings.fallback, "PITWALL_FALLBACK_MODEL")
+            if is_fallback
+            else (settings.model, "PITWALL_MODEL and PITWALL_MODEL_URL")
+        )
+        advice = f"no model {name!r} (404); check {variable}"
         return Trouble("unavailable", advice, refused="model")
     if status >= 500:
         return Trouble("unavailable", f"the model server is failing ({status}); wait", passing=True)

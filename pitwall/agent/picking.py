@@ -73,7 +73,7 @@ class PickingTool(DataTool):
         """An error that tells a fan something stands as the answer that was picked."""
         call, picks = self._split(args, ledger)
         answers = picks and isinstance(error, choices.ANSWERING_ERRORS)
-        ledger.step.add("said" if answers else "open")
+        ledger.step.add("said" if answers else "failed")
         return replace(ToolRun.failed(call, error), picks=picks if answers else ())
 
     def _split(self, args: Mapping[str, Any], ledger: Ledger) -> tuple[ToolCall, tuple[str, ...]]:

@@ -65,8 +65,9 @@ class Relay:
         low = types.ThinkingConfig(thinking_level=types.ThinkingLevel.LOW)
         request.config.thinking_config = None if model in self._no_level else low
         number_calls(request)
-        if ledger.unsigned or model != self._models[0]:
-            _unsign(request)
+        ledger.unsigned |= model != self._models[0]
+        if ledger.unsigned:
+            request.contents = [*map(unsigned, request.contents)]
 
     def learn(self, model: str, error: Exception, trouble: Trouble, ledger: Ledger) -> str | None:
         """Take note of a refusal. Name the remedy if the next request will be different."""
@@ -75,6 +76,7 @@ class Relay:
             if until := resumes_at(error, self._clock.now()):
                 self._resting[model] = until
                 log.warning("Leaving %s alone until %s", model, until.isoformat(timespec="seconds"))
+            ledger.untimed |= until is None
             return f"quota of {model}"
         if trouble.refused == "signature":
             ledger.unsigned = True
@@ -89,12 +91,12 @@ class Relay:
         return None
 
 
-def _unsign(request: LlmRequest) -> None:
+def unsigned(content: types.Content) -> types.Content:
     """A signature is good only for the model and the key that made it."""
-    for content in request.contents:
-        content.parts = [
-            part.model_copy(update={"thought_signature": SKIP_THOUGHT_SIGNATURE_VALIDATOR})
-            if part.thought_signature
-            else part
-            for part in content.parts or ()
-        ]
+    parts = [
+        part.model_copy(update={"thought_signature": SKIP_THOUGHT_SIGNATURE_VALIDATOR})
+        if part.thought_signature
+        else part
+        for part in content.parts or ()
+    ]
+    return types.Content(role=content.role, parts=parts)

@@ -10,6 +10,7 @@ from google.genai import types
 
 from pitwall.agent.agent import AGENT_NAME
 from pitwall.agent.prompt import message
+from pitwall.agent.relay import unsigned
 from pitwall.agent.reviewer import REVIEW
 from pitwall.turns import HISTORY_TURNS, StoredCall, Turn
 
@@ -50,7 +51,7 @@ def left_out(history: Sequence[Turn]) -> list[StoredCall]:
     return [call for turn in turns[: _latest_with_calls(turns)] for call in turn.tools]
 
 
-def tool_contents(events: Sequence[Event]) -> list[dict[str, Any]]:
+def tool_contents(events: Sequence[Event], signed: bool = True) -> list[dict[str, Any]]:
     """Keep the calls and responses. Drafts, thoughts and the review of a draft are left out."""
     contents = []
     for event in events:
@@ -64,7 +65,8 @@ def tool_contents(events: Sequence[Event]) -> list[dict[str, Any]]:
         ]
         if parts:
             content = types.Content(role=event.content.role, parts=parts)
-            contents.append(content.model_dump(mode="json", exclude_none=True))
+            kept = content if signed else unsigned(content)
+            contents.append(kept.model_dump(mode="json", exclude_none=True))
     return contents
 
 

@@ -131,11 +131,8 @@ class Toolbox:
         answered = {repr(run.json): run for run in runs if isinstance(run.outcome, ToolResult)}
         shown = [*answered.values()][-MAX_CARDS:]
         if lead is None:
-            freshness = await self._data.freshness()
-            lead = " ".join(self.lead(run, say) for run in shown or runs[-1:])
-            if not shown and freshness.as_of and isinstance(runs[-1].outcome, NotPublished):
-                age = "source.age_unreachable" if freshness.unreachable else "source.age"
-                lead += " " + say(age, day=freshness.as_of)
+            leads = [self.lead(run, say) for run in shown or runs[-1:]]
+            lead = " ".join([*leads, *await self.age(shown or runs[-1:], say)])
         cards, rests_on = [], []
         for run in answered.values():
             assert isinstance(run.outcome, ToolResult)
@@ -145,6 +142,14 @@ class Toolbox:
                 cards.append(await self.card(run, say))
         buttons = _choices(runs[-1], say) if runs and not cards else ()
         return Reply(lead, tuple(cards), buttons, say.language, max(rests_on, default=None))
+
+    async def age(self, runs: Sequence[ToolRun], say: Wording) -> list[str]:
+        """Say how old the archive is, if these calls found only that a result is not out."""
+        freshness = await self._data.freshness()
+        if runs and freshness.as_of and all(isinstance(run.outcome, NotPublished) for run in runs):
+            key = "source.age_unreachable" if freshness.unreachable else "source.age"
+            return [say(key, day=freshness.as_of)]
+        return []
 
     def lead(self, run: ToolRun, say: Wording) -> str:
         if isinstance(run.outcome, PitWallError):

@@ -43,16 +43,22 @@ class Speech:
         ]
         self._picked = picked
         self._clauses = [one for part in self._parts for one in part.clauses]
-        unmended = runs and runs[-1] not in self._runs and "error" in runs[-1].json
-        self._left_out = len(self._clauses) > MOST_CLAUSES or (unmended and not picked.whole)
+        failed = [run for run in self._runs if isinstance(run.outcome, PitWallError)]
+        errors = [*dict.fromkeys(toolbox.lead(run, say) for run in failed)]
+        room = MOST_SENTENCES - 1 - bool(self._parts)
+        self._errors = [text for n, text in enumerate(errors) if _count(*errors[: n + 1]) <= room]
+        explained = any(name.startswith(("no_", "ask_")) for name in picked.remarks)
+        self._left_out = (
+            len(self._clauses) > MOST_CLAUSES
+            or self._errors != errors
+            or (picked.unmended and not explained and any(run.picks for run in self._runs))
+        )
 
     def lead(self, *closing: str) -> str:
         """Say the facts, why there are no more, `closing`, and what asides there is room for."""
-        say = self._say
-        failed = [run for run in self._runs if isinstance(run.outcome, PitWallError)]
-        errors = [*dict.fromkeys(self._toolbox.lead(run, say) for run in failed)]
+        say, errors = self._say, self._errors
         # An error with a stand-in introduces it: "2027 has not started. The latest table is..."
-        opening = errors if failed and failed[0] is self._runs[0] else []
+        opening = errors if errors and isinstance(self._runs[0].outcome, PitWallError) else []
         ending = [*([] if opening else errors), *self._remarks(), *closing]
         room = MOST_SENTENCES - _count(*opening, *ending)
         compare = any(COMPARE in run.picks for run in self._runs)
@@ -64,20 +70,19 @@ class Speech:
         return " ".join([*opening, *said, *ending])
 
     async def reply(self, *closing: str) -> Reply:
-        lead = self.lead(*closing)
+        lead = self.lead(*await self._toolbox.age(self._runs, self._say), *closing)
         if not self._parts:
             return await self._toolbox.present(self._runs, self._say, lead)
-        cards: dict[str, Card] = {}
+        cards: list[Card] = []
         for part in self._parts:
             whole = TABLE in part.run.picks or part.run.call.args.get("chart") is True
             card = await self._toolbox.card(part.run, self._say, drawn=whole)
             if not whole:
                 notes = tuple(aside for aside in part.asides if aside not in lead)
                 card = replace(card, table=None, notes=notes)
-            if card.table or card.notes or card.title not in cards:
-                cards[card.title] = card
+            cards.append(card)
         weekends = filter(None, (part.result.rests_on for part in self._parts))
-        shown = tuple(cards.values())[:MAX_CARDS]
+        shown = _without_repeats(cards)[:MAX_CARDS]
         return Reply(lead, shown, (), self._say.language, max(weekends, default=None))
 
     async def topic(self) -> Topic | None:
@@ -122,6 +127,16 @@ def _chosen(runs: Sequence[ToolRun], picked: Picked) -> list[ToolRun]:
     if not chosen and isinstance(last, PitWallError) and not isinstance(last, BadArguments):
         return [runs[-1]]
     return chosen
+
+
+def _without_repeats(cards: Sequence[Card]) -> tuple[Card, ...]:
+    """Of the cards with one title, keep each table, or else the one with most notes."""
+    kept: list[Card] = []
+    for title in dict.fromkeys(card.title for card in cards):
+        same = [card for card in cards if card.title == title]
+        tables = {repr(card.table): card for card in same if card.table}
+        kept += tables.values() or [max(same, key=lambda card: len(card.notes))]
+    return tuple(kept)
 
 
 def _count(*texts: str) -> int:

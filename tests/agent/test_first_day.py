@@ -67,10 +67,26 @@ async def test_the_fallback_takes_over_in_mid_turn_without_the_others_signatures
     assert [SIGNATURE in json.dumps(r.body) for r in gemini.requests] == [False, True, False]
 
 
-async def test_a_fallback_that_does_not_exist_leaves_the_true_cause(make_core, gemini):
+async def test_the_first_model_is_never_sent_the_fallbacks_signatures(make_core, gemini):
+    core = await make_core()
+    gemini.script(over_quota("Minute", "30s"), WINNER, WINNER)
+    first = await core.engineer.answer(ASKED)
+    core.clock.advance(seconds=31)
+    await core.engineer.answer(ASKED, [first.turn])
+    assert (models(gemini), gemini.refusals) == ([FLASH, LITE, FLASH], [])
+    assert SIGNATURE not in json.dumps(gemini.requests[-1].body)
+
+
+async def test_no_time_is_promised_if_one_model_named_none(make_core, gemini):
+    gemini.script(over_quota("Day", "20s"), fail(429))
+    assert "rate limit right now" in (await (await make_core()).engineer.answer(ASKED)).reply.lead
+
+
+async def test_a_fallback_that_does_not_exist_leaves_the_true_cause(make_core, gemini, caplog):
     gemini.script(over_quota("Minute", "30s"), fail(404))
     answer = await (await make_core()).engineer.answer(ASKED)
     assert "rate limit until" in answer.reply.lead
+    assert f"no model '{LITE}' (404); check PITWALL_FALLBACK_MODEL" in caplog.text
 
 
 async def test_the_fallback_counts_against_the_budget(make_core, gemini):

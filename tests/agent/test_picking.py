@@ -7,6 +7,7 @@ from dataclasses import asdict
 
 import pytest
 
+from pitwall.cards.reply import ToolCall
 from pitwall.cards.text import reply_text
 from pitwall.tools.arguments import declaration
 from pitwall.tools.registry import TOOLS
@@ -138,6 +139,73 @@ async def test_a_part_that_was_never_answered_is_owned_up_to(ask):
     assert (await ask(both, say("Done."))).reply.lead.endswith("I could back with the data.")
 
 
+@pytest.mark.parametrize("last", [say("Done."), remark("thanks")])
+async def test_a_failed_call_is_owned_up_to_wherever_it_stood(ask, last):
+    both = together(call("get_records", stat="smiles", say=["top"]), last_race("winner"))
+    assert (await ask(both, last)).reply.lead.endswith("I could back with the data.")
+
+
+async def test_a_failed_call_that_is_explained_needs_no_more_words(ask):
+    both = together(call("get_weather", say=["rain"]), last_race("winner"))
+    lead = (await ask(both, remark("no_weather"))).reply.lead
+    assert lead.endswith("Grand Prix. The weather is not in the data.")
+
+
+async def test_calls_past_the_most_at_once_are_not_dropped_in_silence(ask, gemini):
+    nine = together(*[last_race("winner")] * 8, last_race("fastest_lap"))
+    assert (await ask(nine, say("Done."))).reply.lead.endswith("I could back with the data.")
+    assert "fastest lap" in (await ask(nine, last_race("fastest_lap"))).reply.lead
+
+
+async def test_many_errors_stay_within_four_sentences(ask):
+    unrun = [call("get_race_results", season=2099, round=n, say="winner") for n in (5, 6)]
+    unheld = call("get_race_results", season=2098, round=1, say="winner")
+    lead = (await ask(together(*unrun, unheld, last_race("winner")))).reply.lead
+    assert (lead.count("."), " won the " in lead) == (4, True)
+    assert lead.endswith("I could back with the data.")
+
+
+async def test_two_tables_of_one_race_are_both_shown(ask):
+    both = together(last_race("table", limit=2), last_race("table", limit=5), last_race("winner"))
+    assert [len(card.table.rows) for card in (await ask(both)).reply.cards] == [2, 5]
+
+
+async def test_a_yes_or_no_needs_somebody_to_be_about(ask, gemini):
+    for name, args, pick in [
+        ("get_race_results", {"race": "last"}, "did_retire"),
+        ("get_qualifying", {"race": "last"}, "did_take_pole"),
+        ("get_driver_standings", {}, "is_first"),
+        ("get_title_outlook", {}, "can_win"),
+    ]:
+        await ask(call(name, season=2099, **args, say=pick), remark("ask_driver"))
+        assert f"{pick} cannot be said" in gemini.requests[-1].results[0]["not_said"]
+
+
+async def test_a_table_of_one_row_names_no_second(ask):
+    answer = await ask(call("get_driver_standings", season=2099, limit=1, say="table"))
+    assert re.fullmatch(r"\w+ \w+ leads the 2099 .* points\.", answer.reply.lead)
+
+
+async def test_a_reply_rests_on_what_the_model_only_looked_at(ask):
+    latest = await ask(last_race("winner"))
+    opener = call("get_race_results", season=2099, round=1, say="winner")
+    assert (await ask(opener)).reply.rests_on < latest.reply.rests_on
+    assert (await ask(last_race(), opener)).reply.rests_on == latest.reply.rests_on
+    assert (await ask(opener, history=[latest.turn])).reply.rests_on == latest.reply.rests_on
+
+
+async def test_a_result_that_is_not_out_comes_with_the_age_of_the_archive(
+    make_core, gemini, real_home
+):
+    core = await make_core(real_home, "2026-08-24T12:00:00Z")
+    gemini.script(call("get_race_results", season=2026, round=12, say="winner"))
+    direct = await core.engineer.answer(
+        Question("", call=ToolCall("get_race_results", {"season": 2026, "round": 12}))
+    )
+    assert direct.reply.lead.count(". ") == 1
+    assert (await core.engineer.answer(ASKED)).reply.lead == direct.reply.lead
+
+
 async def test_a_failure_keeps_what_was_picked(ask):
     steps = together(last_race("laps"), call("get_schedule", round=99)), fail(403)
     lead = (await ask(*steps)).reply.lead
@@ -170,7 +238,26 @@ async def test_what_the_model_is_told_stays_small(ask, gemini):
     assert len(told + request.instruction) < 14_000
 
 
+def in_las_vegas(pick, *finishes, **args):
+    return call(
+        "get_title_outlook", season=2024, after_round=21, what_if=finishes, say=pick, **args
+    )
+
+
 REAL = [
+    (
+        [in_las_vegas("can_win", "verstappen P1", "norris P10", contender="norris")],
+        "No: with Max Verstappen P1 and Lando Norris P10 at the Las Vegas Grand Prix, Norris could "
+        "no longer win the 2024 drivers' championship. Verstappen would be champion and would be "
+        "on 418 points. Norris would be on 332 points.",
+    ),
+    (
+        [in_las_vegas("champion", "norris P1"), in_las_vegas("champion", "norris DNF")],
+        "With Lando Norris P1 at the Las Vegas Grand Prix, nobody would be sure of the 2024 "
+        "drivers' championship yet. Norris would be on 356 points. With Norris DNF at the Las "
+        "Vegas Grand Prix, Max Verstappen would be sure of the championship. Norris would be on "
+        "331 points.",
+    ),
     (
         [call("get_title_outlook", season=2026, say=["can_clinch_next_weekend"])],
         "No: the 2026 drivers' championship cannot be settled at the Dutch Grand Prix.",
@@ -289,3 +376,20 @@ async def test_nothing_that_a_model_wrote_reaches_a_reply(make_core, gemini, mon
         assert MARK not in whole.lower(), answer.turn.tools
         answered += bool(answer.reply.cards) and MARK in str(answer.turn.tools)
     assert answered > 50
+
+
+async def test_nor_does_it_after_a_button_that_carries_it(make_core, gemini, real_home):
+    core = await make_core(real_home, SUMMER_BREAK)
+    pressed = 0
+    for tool in TOOLS:
+        told = declaration(tool)["parameters"]["properties"]
+        names = [name for name in told if name in GOOD and name not in ("season", "race")]
+        for name in names if "race" in told else ():
+            args = {"season": 2020, "race": "silverstone", name: GOOD[name][-1]}
+            made = call(tool.name, **args, say="table")
+            gemini.rule = lambda _, made=made: made
+            for button in (await core.engineer.answer(ASKED)).reply.buttons:
+                answer = await core.engineer.answer(Question(button.label, call=button.call))
+                assert MARK not in reply_text(answer.reply).lower()
+                pressed += 1
+    assert pressed > 10
