@@ -37,8 +37,8 @@ them and ends your turn. If the question has several parts, make all the calls a
 - A driver's or team's fact is said of those that the arguments name, or else of the winner or \
 leader. Pick what was asked and little more. did_, is_, can_ and has_ facts start with a yes or \
 no: use one only if the question is put that way round.
-- Add `compare` for who is ahead and by how much, within a call or across calls; `table` only if \
-a list, table or chart is wanted; `notes` for how a figure is counted.
+- Add `compare`, once, for who is ahead and by how much, within a call or across calls; `table` \
+only if a list, table or chart is wanted; `notes` for how a figure is counted.
 - Leave out `say` only to see a result that your next call depends on. Nothing of it is posted \
 unless you call again with `say`; what is `said` is kept. Take no name, year or race from \
 memory: look it up.

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from pitwall.cards.wording import Wording
 from pitwall.f1.names.index import aliases
@@ -23,16 +23,21 @@ def sentences(clauses: Sequence[Clause], say: Wording, room: int, compare: bool)
     if compare:
         clauses = _arranged(best_first(clauses))
     statements = _Speaker(clauses, say).statements(gaps(clauses, say) if compare else {})
-    texts = [_text(group, say) for group in _listed(statements)]
+    groups = _listed(statements)
+    texts = [_text(group, say) for group in groups]
+    # Joined to a sentence about another race, a clause would seem to be about that race.
+    apart = [a[-1].clauses[-1].scope != b[0].clauses[0].scope for a, b in pairwise(groups)]
     while len(texts) > room:
-        at = min(range(len(texts) - 1), key=lambda i: len(texts[i]) + len(texts[i + 1]))
+        at = min(range(len(apart)), key=lambda i: (apart[i], len(texts[i]) + len(texts[i + 1])))
         texts[at : at + 2] = [f"{texts[at]}; {texts[at + 1]}"]
+        del apart[at]
     return [f"{text[0].upper()}{text[1:].removesuffix('.')}." for text in texts]
 
 
 @dataclass
 class _Verb:
     words: str
+    names_scope: bool
     tails: list[str] = field(default_factory=list)
 
     def __str__(self) -> str:
@@ -48,10 +53,11 @@ class _Statement:
     verbs: list[_Verb] = field(default_factory=list)
     clauses: list[Clause] = field(default_factory=list)
 
-    @property
-    def is_full(self) -> bool:
+    def has_room(self, same_scope: bool) -> bool:
+        """A verb with no scope of its own would seem to share that of the next."""
         length = sum(len(str(verb)) for verb in self.verbs)
-        return len(self.verbs) == MOST_VERBS or length > LONG_ENOUGH
+        clear = same_scope or self.verbs[-1].names_scope
+        return clear and len(self.verbs) < MOST_VERBS and length <= LONG_ENOUGH
 
     @property
     def is_short(self) -> bool:
@@ -86,10 +92,11 @@ class _Speaker:
                 opened[about].tails.append(say(tail, **self._blanks(one)) + gap)
                 last.clauses.append(one)
                 continue
-            if last is None or last.is_full:
+            if last is None or not last.has_room(same_scope):
                 subject = self._subject(one.who or "", event, say, follows=last is not None)
                 made.append(last := _Statement(subject))
-            last.verbs.append(_Verb(say(one.key, event=event, **self._blanks(one)) + gap))
+            words = say(one.key, event=event, **self._blanks(one))
+            last.verbs.append(_Verb(words + gap, names_scope=not same_scope))
             last.clauses.append(one)
             if one.opens:
                 opened[about] = last.verbs[-1]

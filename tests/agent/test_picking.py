@@ -66,6 +66,23 @@ async def test_a_fact_of_the_race_is_not_hung_on_one_of_qualifying(ask):
     assert " Grand Prix and started " in (await ask(both)).reply.lead
 
 
+async def test_a_fact_with_no_scope_of_its_own_ends_its_sentence(ask):
+    asked = {"driver": "okandi", "say": "total"}
+    calls = [call("get_records", stat=stat, **asked) for stat in ("starts", "points")]
+    answer = await ask(
+        together(*calls, call("get_records", stat="starts", circuit="valdoria", **asked))
+    )
+    assert re.fullmatch(r"Juno Okandi .* points\. He has 1 start in Valdoria\.", answer.reply.lead)
+
+
+async def test_sentences_are_joined_within_a_race_and_not_across_races(ask):
+    races = [
+        call("get_race_results", season=2099, round=n, say="winner entries") for n in (1, 2, 3)
+    ]
+    said = (await ask(together(*races))).reply.lead.split(". ")
+    assert (len(said), max(each.count("Grand Prix") for each in said)) == (4, 1)
+
+
 async def test_two_rankings_say_what_each_place_is_for(ask):
     both = [call("get_records", stat=stat, say="top_three") for stat in ("points", "podiums")]
     lead = (await ask(together(*both))).reply.lead
