@@ -52,11 +52,12 @@ def _races_together(result: Versus, say: Wording) -> Iterator[Clause]:
 
 
 def _against_teammates(result: Versus, say: Wording) -> Iterator[Clause]:
-    if result.driver:
-        won = result.outscored_teammate_in or []
-        years = say("h2h.say.years", years=won) if 0 < len(won) <= 5 else ""
-        seasons = say("h2h.say.seasons", count=result.seasons_compared)
-        yield clause("outscored", Person(result.driver), times=len(won), of=seasons, years=years)
+    if not result.driver:
+        return
+    who, won = Person(result.driver), result.outscored_teammate_in or []
+    years = say("h2h.say.years", years=won) if len(won) <= 5 else ""
+    key = "outscored" if won else "never_outscored"
+    yield clause(key, who, times=len(won), count=result.seasons_compared, years=years)
 
 
 def _usual(result: Versus) -> list[str]:

@@ -75,7 +75,8 @@ def _stint_laps(result: PaceComparison, say: Wording) -> Iterator[Clause]:
         rows = [row for row in result.stints or () if row.driver_id == driver.driver_id]
         spans = [lap_ranges(range(row.first_lap, row.last_lap + 1))[0] for row in rows]
         if rows and result.compared == "all":
-            yield clause("stints", Person(driver.driver), count=len(rows), laps=spans)
+            last = rows[-1].last_lap
+            yield clause("stints", Person(driver.driver), count=len(rows), laps=spans, last=last)
         elif rows:
             [row] = rows
             length = row.last_lap - row.first_lap + 1

@@ -44,7 +44,7 @@ def _pole(result: Order, say: Wording) -> Iterator[Clause]:
 def _position(row: Attempt, result: Order, say: Wording) -> Iterator[Clause]:
     if row.position is None:
         yield from _grid(row, result, say)
-        yield clause("absent", driver=Person(row.driver))
+        yield _lacking("absent", row, result)
     elif row.position == 1:
         yield next(_pole(result, say)).worth(Kind.POSITION, 1, "qualifying")
     else:
@@ -54,10 +54,16 @@ def _position(row: Attempt, result: Order, say: Wording) -> Iterator[Clause]:
 
 def _time(row: Attempt, result: Order, say: Wording) -> Iterator[Clause]:
     if row.time is None:
-        yield clause("no_time", driver=Person(row.driver))
+        yield _lacking("no_time", row, result)
         return
     said = clause("time", Person(row.driver), time=row.time, segment=_in_segment(row, result, say))
     yield said.worth(Kind.TIME, parse_time(row.time) / 1000, _segment(row))
+
+
+def _lacking(key: str, row: Attempt, result: Order) -> Clause:
+    """Where the whole session is missing, that is said once, and not of each driver."""
+    timed = result.fastest_in_qualifying
+    return clause(key, driver=Person(row.driver)) if timed else clause("untimed")
 
 
 def _every_time(row: Attempt, result: Order, say: Wording) -> Iterator[Clause]:
@@ -107,12 +113,25 @@ def _grid(row: Attempt, result: Order, say: Wording) -> Iterator[Clause]:
     who = Person(row.driver)
     if not result.has_grid:
         yield clause("no_grid_yet")
+    elif row.grid and _may_have_taken_over(row, result):
+        yield clause("car_started", who, grid=say.ordinal(row.grid)).worth(Kind.GRID, row.grid)
     elif row.grid == 1:
         yield clause("from_pole", who).worth(Kind.GRID, 1)
     elif row.grid:
         yield clause("started", who, grid=say.ordinal(row.grid)).worth(Kind.GRID, row.grid)
     else:
         yield clause("pit_lane", who) if row.pit_lane_start else clause("no_slot", driver=who)
+
+
+def _may_have_taken_over(row: Attempt, result: Order) -> bool:
+    """The source gives a car's slot to all who shared it, and only the pole sitter is known."""
+    if row.grid == 1 and result.first_on_grid:
+        return row.driver != result.first_on_grid.driver
+    return any(
+        other is not row
+        and (other.driver == row.driver or (other.grid, other.team) == (row.grid, row.team))
+        for other in result.qualifying
+    )
 
 
 def _team(row: Attempt, result: Order, say: Wording) -> Iterator[Clause]:
@@ -129,8 +148,9 @@ def _slots(result: Order, count: int) -> list[Attempt]:
 
 
 def _top(result: Order, say: Wording) -> list[Clause]:
-    fact = _position if result.fastest_in_qualifying else _grid
-    return [said for row in _top_three(result) for said in fact(row, result, say)]
+    if result.fastest_in_qualifying:
+        return [*each(_top_three, _position)(result, say)]
+    return [*each(_top_three, _grid)(result, say), clause("untimed")]
 
 
 def _did_take_pole(row: Attempt, result: Order, say: Wording) -> Iterator[Clause]:
@@ -140,12 +160,6 @@ def _did_take_pole(row: Attempt, result: Order, say: Wording) -> Iterator[Clause
         yield from (said.answering(len(claims) == 1 or None) for said in _pole(result, say))
     else:
         yield next(_position(row, result, say)).answering(False if claims else None)
-
-
-def _caveats(result: Order, picks: Sequence[str], say: Wording) -> Iterator[str]:
-    if not result.fastest_in_qualifying and {"top_three", "table"} & {*picks}:
-        yield say("qualifying.grid_only")
-    yield from result.race_notes(say)
 
 
 def _usual(result: Order) -> list[str]:
@@ -173,6 +187,6 @@ PICKS = Picks[Order](
     },
     usual=_usual,
     absences=_absences,
-    caveats=_caveats,
+    caveats=lambda result, picks, say: result.race_notes(say),
     rows={"top_three": TOP, "gap": TOP, "first_two_on_grid": ALL_ROWS},
 )

@@ -61,6 +61,9 @@ def _rank(row: Career, result: Record, say: Wording) -> Iterator[Clause]:
 
 
 def _starts(row: Career, result: Record, say: Wording) -> Iterator[Clause]:
+    if result.incomplete:
+        # The scope begins where the data does, but starts are counted from before that.
+        return
     amount = terms.amount("starts", row.starts or 0, say)
     yield clause("has", row.subject, amount=amount).worth(Kind.STARTS, row.starts or 0)
 
@@ -72,7 +75,9 @@ def _end(end: str, row: Career, result: Record, say: Wording) -> Iterator[Clause
         return
     feat = say(f"records.say.did.{terms.kind(result)}")
     when = terms.at(occasion, say, not result.for_team)
-    yield clause(end, row.subject, feat=feat, when=when).opening()
+    # "Last won since 2016 in 2016" would run the two dates together.
+    key = f"{end}_within" if result.from_season or result.to_season else end
+    yield clause(key, row.subject, feat=feat, when=when).opening()
 
 
 def _age(end: str, row: Career, result: Record, say: Wording) -> Iterator[Clause]:
@@ -84,6 +89,8 @@ def _age(end: str, row: Career, result: Record, say: Wording) -> Iterator[Clause
 
 
 def _starts_to_first(row: Career, result: Record, say: Wording) -> Iterator[Clause]:
+    if result.incomplete:
+        return
     if row.first is None or row.first.start_number:
         yield from _end("first", row, result, say)
     if row.first and (number := row.first.start_number):
@@ -176,7 +183,9 @@ def _crowd(first: Sequence[Holder], result: Record, say: Wording) -> Clause:
     names = [*dict.fromkeys(row.subject for row in first)]
     cut = len(first) == len(result.ranking or ()) and len(names) != result.different_holders
     top = first[0]
-    what = say(f"records.title.{result.mode}", things=terms.things(result, say), scope="").lower()
+    feat, things = say(f"records.to.{result.stat}"), terms.things(result, say)
+    mode = "count" if result.mode == "rank" else result.mode
+    what = say(f"records.say.mark.{mode}", feat=feat, things=things)
     figure = terms.when(top.when, say) if top.when else top.in_a_row or top.figure(result.stat)
     return clause("crowd_cut" if cut else "crowd", names=names, what=what, figure=figure)
 

@@ -20,9 +20,16 @@ def _scope(result: Classification, say: Wording) -> Scope:
 
 
 def _rows(result: Classification) -> Sequence[Entry]:
-    if result.drivers_asked or result.team_asked or result.position_asked:
-        return [row for each in result.asked_ids for row in result.results if row.driver_id == each]
-    return _placed(result, 1)
+    """Give one car for each driver: the one in the place asked about, or else his best."""
+    if not (result.drivers_asked or result.team_asked or result.position_asked):
+        return _placed(result, 1)
+    place = result.position_asked or 1
+    fleets = filter(None, (_cars(each, result) for each in result.asked_ids))
+    return [min(cars, key=lambda car: car.position != place) for cars in fleets]
+
+
+def _cars(driver_id: str, result: Classification) -> list[Entry]:
+    return [row for row in result.results if row.driver_id == driver_id]
 
 
 def _named(result: Classification) -> Sequence[Entry]:
@@ -63,6 +70,9 @@ def _grid(row: Entry, result: Classification, say: Wording) -> Iterator[Clause]:
     key = "pit_lane" if row.pit_lane_start else "grid" if row.grid else "no_grid"
     if row.grid and row.outcome == "did_not_start":
         key = "grid_unused"
+    elif row.grid and row.shared_drive:
+        # The slot is the car's, and the data does not say which of its drivers took the start.
+        key = "grid_shared"
     elif row.grid == 1:
         key = "pole"
     slot = say.ordinal(row.grid or 0)
@@ -70,7 +80,7 @@ def _grid(row: Entry, result: Classification, say: Wording) -> Iterator[Clause]:
 
 
 def _points(result: Classification, say: Wording) -> Iterator[Clause]:
-    scores = [(Person(row.driver), row.points, view.points_text(row, say)) for row in _rows(result)]
+    scores = [(Person(row.driver), *_score(row, result, say)) for row in _rows(result)]
     if result.team_asked and result.team_points is not None:
         total = say("points.total", count=result.team_points)
         team = clause(
@@ -80,6 +90,13 @@ def _points(result: Classification, say: Wording) -> Iterator[Clause]:
         scores = [score for score in scores if score[0] in result.drivers_asked]
     for who, points, text in scores:
         yield clause("points" if points else "no_points", who, text=text).worth(Kind.POINTS, points)
+
+
+def _score(row: Entry, result: Classification, say: Wording) -> tuple[float, str]:
+    points = round(sum(car.points for car in _cars(row.driver_id, result)), 2)
+    if points == row.points:
+        return points, view.points_text(row, say)
+    return points, say("points.total", count=points)
 
 
 def _did_score(result: Classification, say: Wording) -> Iterator[Clause]:
@@ -213,6 +230,13 @@ def _entries(result: Classification, say: Wording) -> Iterator[Clause]:
     yield clause("entries", EVENT, count=drivers).worth(Kind.ENTRANTS, drivers)
 
 
+def _caveats(result: Classification, picks: Sequence[str], say: Wording) -> Iterator[str]:
+    for row in _rows(result) if result.asked_ids else ():
+        if _cars(row.driver_id, result)[1:]:
+            yield say("results.say.another_car", driver=row.driver)
+    yield from result.race_notes(say)
+
+
 PICKS = Picks[Classification](
     "results.say",
     _scope,
@@ -243,7 +267,7 @@ PICKS = Picks[Classification](
     },
     usual=lambda result: ["finish", "team", "grid", "points"],
     absences=_absences,
-    caveats=lambda result, picks, say: result.race_notes(say),
+    caveats=_caveats,
     rows=dict.fromkeys(("winner", "podium", "gap_to_winner", "winning_margin"), TOP)
     | dict.fromkeys(("who_retired", "who_was_disqualified", "last_finisher"), ALL_ROWS)
     | dict.fromkeys(("entries", "cars_classified"), ALL_ROWS),

@@ -28,7 +28,7 @@ def _absences(result: Tally, say: Wording) -> Iterator[Clause]:
     for name in result.not_in_table or ():
         yield clause("absent", Person(name) if result.championship == "drivers" else name)
     if result.nobody_ranked_at:
-        yield clause("nobody", position=say.ordinal(result.nobody_ranked_at))
+        yield clause(f"nobody_{_tense(result)}", position=say.ordinal(result.nobody_ranked_at))
 
 
 def _position(row: Row, result: Tally, say: Wording) -> Iterator[Clause]:
@@ -51,7 +51,7 @@ def _standing(row: Row, result: Tally, say: Wording) -> list[Clause]:
 
 def _wins(row: Row, result: Tally, say: Wording) -> Iterator[Clause]:
     key = "wins" if row.wins else "no_wins"
-    yield clause(f"{key}_{_tense(result)}", row.subject, count=row.wins).worth(Kind.WINS, row.wins)
+    yield clause(f"{key}_{result.tense}", row.subject, count=row.wins).worth(Kind.WINS, row.wins)
 
 
 def _gap_to_leader(row: Row, result: Tally, say: Wording) -> Iterator[Clause]:
