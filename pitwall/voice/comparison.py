@@ -40,15 +40,20 @@ def gaps(clauses: Sequence[Clause], say: Wording) -> dict[int, str]:
 
 def _contests(clauses: Sequence[Clause]) -> list[list[int]]:
     """Set figures against their like in the same scope, or else against those in other scopes."""
-    measures: dict[object, dict[object, dict[object, int]]] = defaultdict(lambda: defaultdict(dict))
+    measures: dict[tuple[Kind, str], dict[object, dict[object, int]]]
+    measures = defaultdict(lambda: defaultdict(dict))
+    rivals: dict[object, set[object]] = defaultdict(set)
     for index, one in enumerate(clauses):
         if one.figure:
             measures[_measure(one)][one.scope].setdefault(one.who, index)
+            rivals[one.figure.kind, one.scope].add(one.who)
     contests = []
-    for scopes in measures.values():
+    for (kind, _), scopes in measures.items():
         groups = [[*holders.values()] for holders in scopes.values()]
-        within = [group for group in groups if len(group) > 1]
-        contests += within or [sorted(index for group in groups for index in group)]
+        contests += [group for group in groups if len(group) > 1]
+        # Beside a rival, a gap to someone in another scope would pass for the gap to that rival.
+        if all(len(rivals[kind, scope]) == 1 for scope in scopes):
+            contests.append(sorted(index for group in groups for index in group))
     return [contest for contest in contests if len(contest) > 1]
 
 

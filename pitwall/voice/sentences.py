@@ -93,7 +93,9 @@ class _Speaker:
                 last.clauses.append(one)
                 continue
             if last is None or not last.has_room(same_scope):
-                subject = self._subject(one.who or "", event, say, follows=last is not None)
+                # After "A won and B was 2nd", "he" could be either.
+                follows = last is not None and not (made[1:] and all(s.is_short for s in made[-2:]))
+                subject = self._subject(one.who or "", event, say, follows)
                 made.append(last := _Statement(subject))
             words = say(one.key, event=event, **self._blanks(one))
             last.verbs.append(_Verb(words + gap, names_scope=not same_scope))

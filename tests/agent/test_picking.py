@@ -263,6 +263,27 @@ def in_las_vegas(pick, *finishes, **args):
 
 REAL = [
     (
+        [call("get_head_to_head", season=2017, drivers="stroll,di resta", say="points")],
+        "Lance Stroll has more points than Paul di Resta in 2017 (40 to 0, a gap of 40).",
+    ),
+    (
+        [
+            call("get_records", stat="wins", say="top"),
+            call("get_records", stat="wins", driver="max", say="total compare"),
+        ],
+        "Lewis Hamilton has the most wins in Formula 1 (106). Max Verstappen has 71 wins "
+        "(35 fewer).",
+    ),
+    (
+        [
+            call("get_race_results", season=2008, race="brazil", position=2, say="finish"),
+            call("get_race_results", season=2008, race="brazil", position=3, say="finish"),
+            call("get_driver_standings", season=2007, say="wins"),
+        ],
+        "Fernando Alonso finished 2nd in the 2008 Brazilian Grand Prix and Kimi Räikkönen finished "
+        "3rd. Räikkönen ended the 2007 drivers' championship with 6 wins.",
+    ),
+    (
         [in_las_vegas("can_win", "verstappen P1", "norris P10", contender="norris")],
         "No: with Max Verstappen P1 and Lando Norris P10 at the Las Vegas Grand Prix, Norris could "
         "no longer win the 2024 drivers' championship. Verstappen would be champion and would be "
@@ -292,16 +313,16 @@ REAL = [
     ),
     (
         [call("get_driver_standings", season=2016, drivers="rosberg,hamilton", say="wins compare")],
-        "Lewis Hamilton had 10 wins in the 2016 drivers' championship and Nico Rosberg had 9 wins "
-        "(1 fewer).",
+        "Lewis Hamilton ended the 2016 drivers' championship with 10 wins and Nico Rosberg ended "
+        "with 9 wins (1 fewer).",
     ),
     (
         [
             call("get_driver_standings", season=2022, drivers="max", say=["wins"]),
             call("get_driver_standings", season=2023, drivers="max", say=["wins", "compare"]),
         ],
-        "Max Verstappen had 19 wins in the 2023 drivers' championship and 15 wins in the 2022 "
-        "drivers' championship (4 fewer).",
+        "Max Verstappen ended the 2023 drivers' championship with 19 wins and ended the 2022 "
+        "drivers' championship with 15 wins (4 fewer).",
     ),
     (
         [call("get_qualifying", season=2023, race="spa", drivers="max", say=["did_take_pole"])],
@@ -321,7 +342,7 @@ REAL = [
     (
         [call("get_driver_standings", season=2007, say="lead_margin wins leader_or_champion")],
         "Kimi Räikkönen won the 2007 drivers' championship, 1 point ahead of Lewis Hamilton, and "
-        "had 6 wins.",
+        "ended with 6 wins.",
     ),
 ]
 

@@ -137,6 +137,7 @@ def _schedule():
     yield case(tool, season=2021, change=lambda year: _with(calendar=year.calendar[:10])(year))
     yield case(tool, season=2026, now="2026-01-10T12:00:00Z")
     yield case(tool, season=2025, now="2025-12-03T12:00:00Z")
+    yield case(tool, season=2026, now="2026-09-01T12:00:00Z")
 
 
 def _records():

@@ -63,6 +63,8 @@ class Versus(ToolResult):
     shared: tuple[int, int] | None = Field(default=None, exclude=True)
     """Beside careers: the first and the last season in which they met."""
     by_grid: bool = Field(default=False, exclude=True)
+    also_apart: bool = Field(default=False, exclude=True)
+    """The totals count races that only one of them entered."""
 
     def thread_topic(self, focus: str | None) -> Topic:
         named = [self.driver, *(score.driver for score in self.drivers or self.careers or ())]

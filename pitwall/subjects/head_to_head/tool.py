@@ -118,6 +118,12 @@ def _compare(
         "Counting retirements, a classified driver beats one who is not"
         + ("; the grid stands in for missing qualifying" if duel.by_grid else ""),
         by_grid=bool(duel.by_grid),
+        also_apart=any(
+            duels.entry(history, race, driver)
+            for race in counted
+            if race not in met
+            for driver in pair
+        ),
         rests_on=counted[-1].key,
     )
 

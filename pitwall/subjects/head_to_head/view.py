@@ -73,7 +73,7 @@ def card(result: Versus, say: Wording) -> Card:
             for measure, field in _MEASURES.items()
         ),
     )
-    notes = [say("h2h.note.rule", races=result.races_together, both=result.races_both_classified)]
+    notes = [say("h2h.note.rule", count=result.races_together, both=result.races_both_classified)]
     notes += [say("h2h.note.grid")] if result.by_grid else []
     args = {
         "season": result.to_season,
@@ -133,4 +133,5 @@ def _verdicts(measures: Mapping[str, Mapping[str, float]], scope: str, say: Word
 def span(result: Versus, say: Wording) -> str:
     span = "season" if result.from_season == result.to_season else "seasons"
     when = say(f"h2h.scope.{span}", first=result.from_season, last=result.to_season)
-    return say("h2h.scope.teammates", when=when) if result.as_teammates else when
+    throughout = result.as_teammates and not result.also_apart
+    return say("h2h.scope.teammates", when=when) if throughout else when

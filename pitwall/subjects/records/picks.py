@@ -176,7 +176,8 @@ def _holder(row: Holder, standing: str, result: Record, say: Wording) -> Clause:
     figure = row.figure(result.stat)
     key = f"{standing}.{'season' if row.season else 'count'}"
     blanks = {"things": things, "figure": figure, "season": row.season, "position": position}
-    return clause(key, row.subject, **blanks)
+    measure = "one season" if row.season else ""
+    return clause(key, row.subject, **blanks).worth(Kind(result.stat), figure, measure)
 
 
 def _crowd(first: Sequence[Holder], result: Record, say: Wording) -> Clause:

@@ -86,6 +86,13 @@ def _sprints(result: Timetable, say: Wording) -> Iterator[Clause]:
         yield said.worth(Kind.SPRINTS, len(races))
 
 
+def _sprints_left(result: Timetable, say: Wording) -> Iterator[Clause]:
+    if result.calendar:
+        left = result.calendar[result.rounds - result.rounds_left :]
+        races = [say.term("races", each.race) for each in left if each.sprint]
+        yield clause("sprints_left" if races else "no_sprints_left", count=len(races), races=races)
+
+
 def _end(key: str, index: int, result: Timetable, say: Wording) -> Iterator[Clause]:
     if result.calendar:
         fixture = result.calendar[index]
@@ -119,6 +126,7 @@ PICKS = Picks[Timetable](
         "is_sprint_weekend": each(_weekend, whether(lambda held: held.sprint_weekend, _sprint)),
         "is_race_week": each(_weekend, whether(lambda held: held.race_week, _race_week)),
         "races_left": _races_left,
+        "sprints_left": _sprints_left,
         "season_rounds": _rounds,
         "season_sprints": _sprints,
         "season_opener": lambda result, say: _end("opener", 0, result, say),

@@ -264,6 +264,10 @@ class Schedule(Call):
         names = [race.name for race in self.calendar if "SR" in race.starts]
         return [len(names) or None, names]
 
+    def sprints_left(self):
+        names = [r.name for r in self.calendar if "SR" in r.starts and r.day >= self.today]
+        return [len(names) or None, names]
+
     def season_opener(self):
         return [self.calendar[0].name, f"{self.calendar[0].day:%-d %B %Y}"]
 
