@@ -1,12 +1,12 @@
 """What can be said of the title maths."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
 
 from pitwall.cards.wording import Wording
-from pitwall.subjects.title.facts import Chance, Need, Outlook, Supposed
+from pitwall.subjects.title import supposing
+from pitwall.subjects.title.facts import Chance, Need, Outlook
 from pitwall.tools.fields import Kind
-from pitwall.tools.picks import Clause, Fact, Person, Picks, clause, each, whether
+from pitwall.tools.picks import Clause, Person, Picks, clause, each, whether
 
 
 def _named(result: Outlook) -> Sequence[Chance]:
@@ -63,6 +63,10 @@ def _chance(row: Chance, result: Outlook, say: Wording) -> Iterator[Clause]:
         yield from _champion(result, say)
     else:
         yield clause(f"{'alive' if row.can_win else 'out'}_{result.tense}", row.subject)
+
+
+_can_win = each(_named, whether(lambda row: row.can_win, _chance))
+_is_out = each(_named, whether(lambda row: not row.can_win, _chance))
 
 
 def _can_clinch(result: Outlook, say: Wording) -> Iterator[Clause]:
@@ -135,73 +139,6 @@ def _left(result: Outlook, say: Wording) -> Iterator[Clause]:
     yield clause(f"left_{_tense(result)}", events=[races, *sprints], points=result.points_left)
 
 
-def _what_if(result: Outlook, say: Wording) -> Iterator[Clause]:
-    """Say what the supposed finishes would settle, and the points that they would give."""
-    if (supposed := result.what_if) is None:
-        return
-    given = [row for row in supposed.table if row.finish]
-    finishes = [clause("title.say.finishing", who=row.subject, finish=row.finish) for row in given]
-    race, asked = say.term("races", supposed.race), _supposed(result)
-    if asked and not asked.can_win:
-        key, who = "would_lose", asked.subject
-    elif supposed.champion:
-        key, who = "would_win", supposed.champion.subject
-    else:
-        key, who = ("would_stay_in", asked.subject) if asked else ("would_stay_open", "")
-    scope = replace(result.whole_season(say), supposing=repr(finishes))
-    yield clause(key, finishes=finishes, race=race, who=who).at(scope)
-    if key == "would_lose" and supposed.champion:
-        yield clause("would_be_champion", supposed.champion.subject).at(scope)
-    sprint = result.next_weekend and result.next_weekend.has_sprint
-    for row in given:
-        out = not (row.can_win or row is asked or supposed.champion)
-        # A sprint, or a team's other car, may add to it.
-        more = sprint or not (row.driver or "," in str(row.finish))
-        key = ("would_be_out" if out else "would_have") + ("_at_least" if more else "")
-        yield clause(key, row.subject, points=say("points.total", count=row.points)).at(scope)
-
-
-def _supposed(result: Outlook) -> Supposed | None:
-    rows = result.what_if.table if result.what_if else ()
-    return next((row for row in rows if row.id == result.asked_id), None)
-
-
-def _would_be_decided(result: Outlook) -> bool | None:
-    """Otherwise it may hang on finishes that were not given."""
-    return True if result.what_if and result.what_if.champion else None
-
-
-def _would_clinch(result: Outlook) -> bool | None:
-    row = _supposed(result)
-    return False if row and not row.can_win else _would_be_decided(result)
-
-
-def _would_be_in(result: Outlook) -> bool | None:
-    return row.can_win if (row := _supposed(result)) else None
-
-
-def _would_be_out(result: Outlook) -> bool | None:
-    return not row.can_win if (row := _supposed(result)) else None
-
-
-def _or_supposed(
-    fact: Fact[Outlook], holds: Callable[[Outlook], bool | None] = lambda result: None
-) -> Fact[Outlook]:
-    """Under a what-if, who can win is a question about that, and not about the real table."""
-
-    def said(result: Outlook, say: Wording) -> Iterable[Clause]:
-        if result.what_if is None:
-            return fact(result, say)
-        first, *rest = _what_if(result, say)
-        return [first.answering(holds(result)), *rest]
-
-    return said
-
-
-def _and_supposed(fact: Fact[Outlook]) -> Fact[Outlook]:
-    return lambda result, say: [*fact(result, say), *_what_if(result, say)]
-
-
 def _usual(result: Outlook) -> list[str]:
     if result.what_if:
         return ["what_if"]
@@ -220,24 +157,20 @@ PICKS = Picks[Outlook](
     "title.say",
     Outlook.stage,
     {
-        "champion": _or_supposed(_champion),
-        "margin_when_clinched": _or_supposed(_margin_when_clinched),
-        "contenders": _and_supposed(_contenders),
-        "chance": _or_supposed(each(_rows, _chance)),
-        "needs": _and_supposed(_needs),
-        "points": _and_supposed(each(_rows, _points)),
-        "gap": _and_supposed(each(_rows, _gap)),
-        "max_points": _and_supposed(each(_rows, _max_points)),
-        "points_left": _and_supposed(_left),
-        "what_if": _what_if,
-        "is_decided": _or_supposed(_is_decided, _would_be_decided),
-        "can_win": _or_supposed(
-            each(_named, whether(lambda row: row.can_win, _chance)), _would_be_in
-        ),
-        "is_out": _or_supposed(
-            each(_named, whether(lambda row: not row.can_win, _chance)), _would_be_out
-        ),
-        "can_clinch_next_weekend": _or_supposed(_can_clinch, _would_clinch),
+        "champion": supposing.about_the_title(_champion),
+        "margin_when_clinched": supposing.about_the_title(_margin_when_clinched),
+        "contenders": supposing.after(_contenders),
+        "chance": supposing.about_the_contender(each(_rows, _chance)),
+        "needs": supposing.after(_needs),
+        "points": supposing.after(each(_rows, _points)),
+        "gap": supposing.after(each(_rows, _gap)),
+        "max_points": supposing.after(each(_rows, _max_points)),
+        "points_left": supposing.after(_left),
+        "what_if": supposing.outcome,
+        "is_decided": supposing.about_the_title(_is_decided, supposing.would_be_decided),
+        "can_win": supposing.about_the_contender(_can_win, yes_if_alive=True),
+        "is_out": supposing.about_the_contender(_is_out, yes_if_alive=False),
+        "can_clinch_next_weekend": supposing.about_the_title(_can_clinch, supposing.would_clinch),
     },
     usual=_usual,
     caveats=_caveats,
