@@ -16,6 +16,7 @@ from pitwall.direct.plans import Say, WhichSeason
 from pitwall.direct.reader import Reader
 from pitwall.direct.vocabulary import detect_language
 from pitwall.errors import BadArguments, PitWallError
+from pitwall.f1.model import RaceKey
 from pitwall.f1.names.zones import zone_name
 from pitwall.settings import Settings
 from pitwall.tools.lookup import Lookup
@@ -105,10 +106,7 @@ class Engineer:
             reply = await self._toolbox.present(draft.runs, say, draft.lead)
             reply = replace(reply, lead=" ".join([reply.lead, *trouble]))
         if draft.lead or (draft.picked and answered):
-            # The model may have drawn on anything that it or the thread has seen.
-            seen = [run.outcome for run in draft.runs if isinstance(run.outcome, ToolResult)]
-            known = [*(result.rests_on for result in seen), *(turn.rests_on for turn in history)]
-            reply = replace(reply, rests_on=max(filter(None, known), default=None))
+            reply = replace(reply, rests_on=await self._rests_on(draft, history))
         if not draft.runs and _may_have_asked(draft):
             # The model asked back. If the grammar would have too, its seasons become buttons.
             plan = await self._reader.read(question.text, history)
@@ -143,6 +141,14 @@ class Engineer:
     async def close(self) -> None:
         if self._drafter:
             await self._drafter.close()
+
+    async def _rests_on(self, draft: Draft, history: Sequence[Turn]) -> RaceKey | None:
+        """A model's words, and the names in its calls, may come from anything that it has seen."""
+        known = [run.outcome.rests_on for run in draft.runs if isinstance(run.outcome, ToolResult)]
+        topics = [await self._toolbox.topic_of(run.call, run.outcome) for run in draft.runs]
+        if draft.lead or any(topic.drivers or topic.teams for topic in topics):
+            known += [turn.rests_on for turn in history]
+        return max(filter(None, known), default=None)
 
     async def _load_drafter(self) -> Drafter:
         def load() -> Drafter:

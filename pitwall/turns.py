@@ -76,8 +76,8 @@ class Picked:
     remarks: Sequence[str] = ()
     whole: bool = False
     """The model said that this is its answer. If not, code answers from its calls."""
-    unmended: bool = False
-    """One of its latest calls failed, or was never run."""
+    unmended: int = 0
+    """How many calls failed or were never run, and had no other made in their place."""
 
 
 @dataclass(frozen=True)

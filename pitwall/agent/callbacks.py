@@ -60,9 +60,7 @@ class ModelCallbacks:
     ) -> LlmResponse | None:
         """Count the call, or answer in the model's place if it is done or cannot be asked."""
         ledger = ledger_of(callback_context)
-        step, ledger.step = ledger.step, set()
-        if step - {"bad"}:
-            ledger.unmended = "failed" in step
+        step = ledger.end_step()
         if self._reply and step == {"said"}:
             return self._end(self._reply, callback_context, whole=True)
         if self._reply and "bad" in step:
@@ -120,8 +118,8 @@ class ModelCallbacks:
             made = [part.function_call for part in calls if part.function_call]
             if self._reply and self._reply.takes(made, ledger):
                 return self._end(self._reply, callback_context, whole=True)
-            if calls[MAX_PARALLEL_CALLS:]:
-                ledger.step.add("failed")
+            for _ in calls[MAX_PARALLEL_CALLS:]:
+                ledger.step.append("failed")
             # Words beside a call are unchecked, so they go no further.
             content = types.Content(role="model", parts=calls[:MAX_PARALLEL_CALLS])
             _drop_reused_ids(calls, callback_context)

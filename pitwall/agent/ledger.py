@@ -8,10 +8,12 @@ from typing import Literal
 from google.adk.agents.readonly_context import ReadonlyContext
 from google.adk.events import Event
 
+from pitwall.cards.reply import ToolCall
 from pitwall.tools.toolbox import ToolRun
 from pitwall.turns import CheckOutcome, ModelFailure, Picked, Question, StoredCall
 
 LEDGER = "temp:ledger"
+Outcome = Literal["said", "open", "bad", "failed"]
 
 
 @dataclass
@@ -39,9 +41,12 @@ class Ledger:
     """A model is spent, and did not say for how long."""
     resumes_at: datetime | None = None
 
-    step: set[Literal["said", "open", "bad", "failed"]] = field(default_factory=set)
+    step: list[Outcome] = field(default_factory=list)
     """What came of the latest calls: picked, left for the model to see, wrongly picked, failed."""
-    unmended: bool = False
+    worked: set[str] = field(default_factory=set)
+    """The calls that gave what was wanted. Making one again mends no other."""
+    mends: int = 0
+    unmended: int = 0
     before: dict[str, ToolRun] = field(default_factory=dict)
     """The error that comes before a call's run, if that is only a stand-in."""
     remarks: list[str] = field(default_factory=list)
@@ -50,6 +55,19 @@ class Ledger:
     @property
     def picked(self) -> Picked:
         return Picked(tuple(self.remarks), self.whole, self.unmended)
+
+    def note(self, outcome: Outcome, call: ToolCall) -> None:
+        self.step.append(outcome)
+        if outcome in ("said", "open") and call.encode() not in self.worked:
+            self.worked.add(call.encode())
+            self.mends += 1
+
+    def end_step(self) -> set[Outcome]:
+        """Set the new calls against earlier failures, and return what came of the step."""
+        step, self.step = self.step, []
+        failures = sum(outcome in ("bad", "failed") for outcome in step)
+        self.unmended, self.mends = max(self.unmended - self.mends, failures), 0
+        return {*step}
 
     def runs_in(self, events: Sequence[Event]) -> list[ToolRun]:
         """Return the runs in the order in which they were asked for."""

@@ -47,8 +47,8 @@ class PickingTool(DataTool):
 
     async def run_async(self, *, args: dict[str, Any], tool_context: ToolContext) -> dict[str, Any]:
         tool, ledger = type(self._toolbox.tool(self.name)), ledger_of(tool_context)
-        call, picks = self._split(args, ledger)
-        call = replace(call, args=choices.with_rows(tool, call.args, picks))
+        asked, picks = self._split(args, ledger)
+        call = replace(asked, args=choices.with_rows(tool, asked.args, picks))
         try:
             run = await self._toolbox.run(call)
         except PitWallError as error:
@@ -59,13 +59,13 @@ class PickingTool(DataTool):
             ledger.before[tool_context.function_call_id or ""] = replace(failed, picks=picks)
         assert isinstance(run.outcome, ToolResult)
         if wrong := choices.unsayable(tool, run.outcome, picks):
-            ledger.step.add("bad")
+            ledger.step.append("bad")
             offered = choices.facts_of(tool)
             able = [pick for pick in offered if not choices.unsayable(tool, run.outcome, [pick])]
             problem = f"{', '.join(wrong)[:200]} cannot be said of this result"
             advice = f"call again with other arguments, or with `say` from: {', '.join(able)}"
             return {**record(run, tool_context), "not_said": f"{problem}; {advice}"}
-        ledger.step.add("said" if picks else "open")
+        ledger.note("said" if picks else "open", asked)
         json = record(replace(run, picks=picks), tool_context)
         return {**json, "said": [*picks]} if picks else json
 
@@ -73,7 +73,7 @@ class PickingTool(DataTool):
         """An error that tells a fan something stands as the answer that was picked."""
         call, picks = self._split(args, ledger)
         answers = picks and isinstance(error, choices.ANSWERING_ERRORS)
-        ledger.step.add("said" if answers else "failed")
+        ledger.note("said" if answers else "failed", call)
         return replace(ToolRun.failed(call, error), picks=picks if answers else ())
 
     def _split(self, args: Mapping[str, Any], ledger: Ledger) -> tuple[ToolCall, tuple[str, ...]]:
@@ -100,9 +100,9 @@ class ReplyTool(BaseTool):
         ledger, named = ledger_of(tool_context), choices.read_picks(args.get(SAY))
         ledger.remarks += [name for name in named if name in self._remarks]
         if self._all_known(named):
-            ledger.step.add("said")
+            ledger.step.append("said")
             return {"said": [*named]}
-        ledger.step.add("bad")
+        ledger.step.append("bad")
         held = [topic for topic in DataTopic if f"no_{topic.key}" in {*named} - {*self._remarks}]
         if held:
             return {"error": f"Refused: the data has {', '.join(held)}. Call the tool for it."}

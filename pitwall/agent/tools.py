@@ -59,7 +59,7 @@ def report_expected_error(
     """Tell the model what to change. Returning None lets a bug end the run."""
     ledger = ledger_of(tool_context)
     if not isinstance(tool, DataTool):
-        ledger.step.add("failed")
+        ledger.step.append("failed")
         unknown = BadArguments(f"no tool {tool.name[:80]!r}; use one of those declared")
         return record(ToolRun.failed(ToolCall(tool.name, args), unknown), tool_context)
     if expected := expected_error(error):

@@ -35,7 +35,14 @@ def gaps(clauses: Sequence[Clause], say: Wording) -> dict[int, str]:
     return {
         second: _gap(_figure(clauses[first]), _figure(clauses[second]), say)
         for first, second, *_ in _contests(clauses)
+        if _is_plain(clauses[first : second + 1])
     }
+
+
+def _is_plain(said: Sequence[Clause]) -> bool:
+    """A gap would mislead after a third subject's figure, or after "lost 5 places"."""
+    holders = {(one.scope, one.who) for one in said if one.figure}
+    return len(holders) <= 2 and all(one.figure.value >= 0 for one in said if one.figure)
 
 
 def _contests(clauses: Sequence[Clause]) -> list[list[int]]:

@@ -54,9 +54,10 @@ class _Statement:
     clauses: list[Clause] = field(default_factory=list)
 
     def has_room(self, same_scope: bool) -> bool:
-        """A verb with no scope of its own would seem to share that of the next."""
+        """A yes or no, or a verb with no scope of its own, would seem to hold for a new scope."""
         length = sum(len(str(verb)) for verb in self.verbs)
-        clear = same_scope or self.verbs[-1].names_scope
+        answers = self.clauses[0].verdict is not None
+        clear = same_scope or (self.verbs[-1].names_scope and not answers)
         return clear and len(self.verbs) < MOST_VERBS and length <= LONG_ENOUGH
 
     @property
@@ -205,11 +206,11 @@ def _text(group: Sequence[_Statement], say: Wording) -> str:
 
 
 def _verbs(verbs: Sequence[_Verb], say: Wording) -> str:
-    """Say a plain verb once: "has 71 wins and 48 poles"."""
+    """Say a plain verb once: "has 71 wins and 48 poles". A "no" would seem to run on."""
     plain, runs = say("voice.plain_verbs").split(), [[str(verbs[0])]]
     for verb in map(str, verbs[1:]):
         word, _, rest = verb.partition(" ")
-        if word in plain and runs[-1][0].startswith(f"{word} "):
+        if word in plain and re.match(rf"{word} \d", runs[-1][0]):
             runs[-1].append(rest)
         else:
             runs.append([verb])

@@ -43,23 +43,21 @@ class Speech:
         ]
         self._picked = picked
         self._clauses = [one for part in self._parts for one in part.clauses]
-        failed = [run for run in self._runs if isinstance(run.outcome, PitWallError)]
-        errors = [*dict.fromkeys(toolbox.lead(run, say) for run in failed)]
-        room = MOST_SENTENCES - 1 - bool(self._parts)
-        self._errors = [text for n, text in enumerate(errors) if _count(*errors[: n + 1]) <= room]
-        explained = any(name.startswith(("no_", "ask_")) for name in picked.remarks)
-        self._left_out = (
-            len(self._clauses) > MOST_CLAUSES
-            or self._errors != errors
-            or (picked.unmended and not explained and any(run.picks for run in self._runs))
+        explained = sum(name.startswith(("no_", "ask_")) for name in {*picked.remarks})
+        self._left_out = len(self._clauses) > MOST_CLAUSES or (
+            picked.unmended > explained and any(run.picks for run in self._runs)
         )
 
     def lead(self, *closing: str) -> str:
         """Say the facts, why there are no more, `closing`, and what asides there is room for."""
-        say, errors = self._say, self._errors
+        say = self._say
+        failed = [run for run in self._runs if isinstance(run.outcome, PitWallError)]
+        errors = [*dict.fromkeys(self._toolbox.lead(run, say) for run in failed)]
+        reasons = self._fitted(errors, MOST_SENTENCES - _count(*closing) - bool(self._parts))
         # An error with a stand-in introduces it: "2027 has not started. The latest table is..."
-        opening = errors if errors and isinstance(self._runs[0].outcome, PitWallError) else []
-        ending = [*([] if opening else errors), *self._remarks(), *closing]
+        first = failed and failed[0] is self._runs[0]
+        opening = [text for text in reasons if first and text in errors]
+        ending = [*reasons[len(opening) :], *closing]
         room = MOST_SENTENCES - _count(*opening, *ending)
         compare = any(COMPARE in run.picks for run in self._runs)
         said = sentences(self._clauses[:MOST_CLAUSES], say, max(room, 1), compare)
@@ -104,15 +102,18 @@ class Speech:
         asides = dict.fromkeys([*declared.caveats(result, facts, say), *notes])
         return _Part(run, result, declared.clauses(result, facts, say), [*asides])
 
-    def _remarks(self) -> list[str]:
+    def _fitted(self, errors: Sequence[str], room: int) -> list[str]:
+        """Return the errors and remarks that fit, and own up if the answer is only a part."""
         keys, names = choices.remarks(self._toolbox.lacking), self._picked.remarks
-        if self._runs:
-            keys[CANNOT_ANSWER] = "voice.remark.cannot_answer_all"
-            names = [name for name in names if name.startswith("ask_") or name not in ALONE]
-            names += [CANNOT_ANSWER] * bool(self._left_out)
-        else:
-            names = names or [CANNOT_ANSWER]
-        return [self._say(keys[name]) for name in [*dict.fromkeys(names)][: 3 - bool(self._runs)]]
+        if not self._runs:
+            texts = [self._say(keys[name]) for name in dict.fromkeys(names or [CANNOT_ANSWER])]
+            return _first(texts, room)
+        kept = [name for name in names if name.startswith("ask_") or name not in ALONE]
+        remarks = [self._say(keys[name]) for name in dict.fromkeys(kept) if name != CANNOT_ANSWER]
+        texts = [*errors, *remarks]
+        if self._left_out or CANNOT_ANSWER in names or _count(*texts) > room:
+            return [*_first(texts, room - 1), self._say("voice.remark.cannot_answer_all")]
+        return texts
 
 
 def _chosen(runs: Sequence[ToolRun], picked: Picked) -> list[ToolRun]:
@@ -137,6 +138,10 @@ def _without_repeats(cards: Sequence[Card]) -> tuple[Card, ...]:
         tables = {repr(card.table): card for card in same if card.table}
         kept += tables.values() or [max(same, key=lambda card: len(card.notes))]
     return tuple(kept)
+
+
+def _first(texts: Sequence[str], room: int) -> list[str]:
+    return [text for n, text in enumerate(texts) if n == 0 or _count(*texts[: n + 1]) <= room]
 
 
 def _count(*texts: str) -> int:

@@ -162,6 +162,19 @@ async def test_a_failed_call_is_owned_up_to_wherever_it_stood(ask, last):
     assert (await ask(both, last)).reply.lead.endswith("I could back with the data.")
 
 
+async def test_one_new_call_mends_one_failure(ask):
+    good, bad = last_race("winner"), call("get_records", stat="smiles", say="top")
+    mended = call("get_records", stat="wins", say="top")
+    for first, second, whole in [
+        (together(good, bad), mended, True),
+        (together(good, bad), good, False),
+        (together(good, bad, bad), mended, False),
+        (together(good, call("get_records", stat="wins", say="mood")), mended, True),
+        (together(good, call("get_records", stat="wins", say="mood")), good, False),
+    ]:
+        assert ("as much as" not in (await ask(first, second)).reply.lead) == whole
+
+
 async def test_a_failed_call_that_is_explained_needs_no_more_words(ask):
     both = together(call("get_weather", say=["rain"]), last_race("winner"))
     lead = (await ask(both, remark("no_weather"))).reply.lead
@@ -176,10 +189,14 @@ async def test_calls_past_the_most_at_once_are_not_dropped_in_silence(ask, gemin
 
 async def test_many_errors_stay_within_four_sentences(ask):
     unrun = [call("get_race_results", season=2099, round=n, say="winner") for n in (5, 6)]
-    unheld = call("get_race_results", season=2098, round=1, say="winner")
-    lead = (await ask(together(*unrun, unheld, last_race("winner")))).reply.lead
+    unheld = [call("get_race_results", season=n, round=1, say="winner") for n in (2097, 2098)]
+    lead = (await ask(together(*unrun, *unheld, last_race("winner")))).reply.lead
     assert (lead.count("."), " won the " in lead) == (4, True)
     assert lead.endswith("I could back with the data.")
+    lead = (
+        await ask(together(unrun[1], remark("no_weather", "no_opinion", "no_reasons")))
+    ).reply.lead
+    assert (lead.count("."), lead.endswith("I could back with the data.")) == (4, True)
 
 
 async def test_two_tables_of_one_race_are_both_shown(ask):
@@ -208,7 +225,9 @@ async def test_a_reply_rests_on_what_the_model_only_looked_at(ask):
     opener = call("get_race_results", season=2099, round=1, say="winner")
     assert (await ask(opener)).reply.rests_on < latest.reply.rests_on
     assert (await ask(last_race(), opener)).reply.rests_on == latest.reply.rests_on
-    assert (await ask(opener, history=[latest.turn])).reply.rests_on == latest.reply.rests_on
+    named = call("get_race_results", season=2099, round=1, drivers="okandi", say="finish")
+    assert (await ask(named, history=[latest.turn])).reply.rests_on == latest.reply.rests_on
+    assert (await ask(opener, history=[latest.turn])).reply.rests_on < latest.reply.rests_on
 
 
 async def test_a_result_that_is_not_out_comes_with_the_age_of_the_archive(
@@ -286,15 +305,25 @@ REAL = [
     (
         [in_las_vegas("can_win", "verstappen P1", "norris P10", contender="norris")],
         "No: with Max Verstappen P1 and Lando Norris P10 at the Las Vegas Grand Prix, Norris could "
-        "no longer win the 2024 drivers' championship. Verstappen would be champion and would be "
-        "on 418 points. Norris would be on 332 points.",
+        "no longer win the 2024 drivers' championship. Verstappen would be sure of the title. "
+        "Verstappen would be on 418 points and Norris would be on 332 points.",
+    ),
+    (
+        [in_las_vegas("is_decided can_win", "norris P10", contender="norris")],
+        "Yes: with Lando Norris P10 at the Las Vegas Grand Prix, Max Verstappen would be sure of "
+        "the 2024 drivers' championship. No: Norris could no longer win the title. Norris would "
+        "be on 332 points.",
+    ),
+    (
+        [call("get_race_results", season=2005, race="indianapolis", say="starters")],
+        "6 drivers started the 2005 United States Grand Prix.",
     ),
     (
         [in_las_vegas("champion", "norris P1"), in_las_vegas("champion", "norris DNF")],
         "With Lando Norris P1 at the Las Vegas Grand Prix, nobody would be sure of the 2024 "
-        "drivers' championship yet. Norris would be on 356 points. With Norris DNF at the Las "
-        "Vegas Grand Prix, Max Verstappen would be sure of the championship. Norris would be on "
-        "331 points.",
+        "drivers' championship from that alone. Norris would be on 356 points. With Norris DNF "
+        "at the Las Vegas Grand Prix, Max Verstappen would be sure of the championship. Norris "
+        "would be on 331 points.",
     ),
     (
         [call("get_title_outlook", season=2026, say=["can_clinch_next_weekend"])],
@@ -309,7 +338,7 @@ REAL = [
             call("get_race_results", season=2023, race="qatar", drivers="piastri", say="did_win"),
             call("get_race_results", season=2023, race="qatar", session="sprint", say="winner"),
         ],
-        "No: Oscar Piastri finished 2nd in the 2023 Qatar Grand Prix and won the sprint.",
+        "No: Oscar Piastri finished 2nd in the 2023 Qatar Grand Prix. He won the sprint.",
     ),
     (
         [call("get_driver_standings", season=2016, drivers="rosberg,hamilton", say="wins compare")],

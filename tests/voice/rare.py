@@ -53,6 +53,9 @@ def _results():
     yield _race("get_race_results", 2025, 1, change=_rows_with("results", gap=None))
     quicker = ("finish", "own_best_lap", "compare")
     yield _race("get_race_results", 2024, 3, "Carlos Sainz", "Charles Leclerc", picks=quicker)
+    from_behind = ("finish", "grid", "places_gained", "compare")
+    yield _race("get_race_results", 2024, 21, "Esteban Ocon", "Pierre Gasly", picks=from_behind)
+    yield _race("get_race_results", 2024, 21, "Max Verstappen", "Pierre Gasly", picks=from_behind)
     yield _race("get_race_results", 2025, 1, change=_with(most_places_gained=None))
 
 
@@ -119,6 +122,7 @@ def _title():
     yield case(tool, **finale, what_if=third, contender="Oscar Piastri")
     sprint = {"season": 2025, "after_round": 22, "contender": "Lando Norris"}
     yield case(tool, **sprint, what_if=["Lando Norris P2", "Max Verstappen DNF"])
+    yield case(tool, season=2024, after_round=22, what_if=["Max Verstappen DNF"])
     yield case(tool, season=2003, after_round=12, what_if=["Jarno Trulli DNF"])
     yield case(tool, season=2025, after_round=20, what_if=["George Russell P5"])
 

@@ -33,10 +33,13 @@ def _career(result: Record) -> Sequence[Career]:
 def _total(row: Career | Holder, result: Record, say: Wording) -> Iterator[Clause]:
     figure, things = row.figure(result.stat), terms.things(result, say)
     amount = terms.amount(terms.kind(result), figure, say)
-    over = result.to_season and result.to_season < result.up_to.season
-    key = ("had" if over else "has") + ("" if figure else "_none")
+    key = _tense(result) + ("" if figure else "_none")
     said = clause(key, row.subject, amount=amount, things=things)
     yield said.worth(Kind(result.stat), figure)
+
+
+def _tense(result: Record) -> str:
+    return "had" if result.to_season and result.to_season < result.up_to.season else "has"
 
 
 def _own_total(result: Record, say: Wording) -> Iterator[Clause]:
@@ -65,7 +68,7 @@ def _starts(row: Career, result: Record, say: Wording) -> Iterator[Clause]:
         # The scope begins where the data does, but starts are counted from before that.
         return
     amount = terms.amount("starts", row.starts or 0, say)
-    yield clause("has", row.subject, amount=amount).worth(Kind.STARTS, row.starts or 0)
+    yield clause(_tense(result), row.subject, amount=amount).worth(Kind.STARTS, row.starts or 0)
 
 
 def _end(end: str, row: Career, result: Record, say: Wording) -> Iterator[Clause]:
@@ -153,7 +156,8 @@ def _ranking(places: int, result: Record, say: Wording) -> Iterator[Clause]:
         rows = [row for row in rows if row.rank != rows[-1].rank]
     if first[1:] and result.mode in ("count", "rank"):
         names, figure = [row.subject for row in first], first[0].figure(result.stat)
-        yield clause("joint.count", names=names, things=terms.things(result, say), figure=figure)
+        said = clause("joint.count", names=names, things=terms.things(result, say), figure=figure)
+        yield said.worth(Kind(result.stat), figure)
         rows = rows[len(first) :]
     for row in rows:
         standing = "next" if row.rank != 1 else "joint" if len(first) > 1 else "top"

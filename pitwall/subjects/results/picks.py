@@ -11,6 +11,8 @@ from pitwall.tools.fields import Kind
 from pitwall.tools.picks import EVENT, Clause, Person, Picks, Scope, clause, each, whether
 from pitwall.tools.tool import ALL_ROWS, TOP
 
+_NON_STARTERS = ("did_not_start", "did_not_qualify")
+
 
 def _scope(result: Classification, say: Wording) -> Scope:
     if not result.session:
@@ -34,6 +36,10 @@ def _cars(driver_id: str, result: Classification) -> list[Entry]:
 
 def _named(result: Classification) -> Sequence[Entry]:
     return _rows(result) if result.drivers_asked or result.team_asked else ()
+
+
+def _named_cars(result: Classification) -> list[Entry]:
+    return [car for row in _named(result) for car in _cars(row.driver_id, result)]
 
 
 def _placed(result: Classification, *positions: int) -> list[Entry]:
@@ -161,14 +167,12 @@ def _distance(row: Entry, say: Wording) -> str:
 
 
 def _places_gained(row: Entry, result: Classification, say: Wording) -> Iterator[Clause]:
-    if (places := row.places_gained) is None:
+    if (places := row.places_gained) is None or row.shared_drive:
         yield from (*_grid(row, result, say), *_finish(row, result, say))
         return
     key = "gained" if places > 0 else "lost" if places else "held"
     ends = {"grid": say.ordinal(row.grid or 0), "position": say.ordinal(row.position or 0)}
-    yield clause(key, Person(row.driver), count=abs(places), **ends).worth(
-        Kind.PLACES, abs(places), key
-    )
+    yield clause(key, Person(row.driver), count=abs(places), **ends).worth(Kind.PLACES, places)
 
 
 def _own_best_lap(row: Entry, result: Classification, say: Wording) -> Iterator[Clause]:
@@ -230,6 +234,12 @@ def _entries(result: Classification, say: Wording) -> Iterator[Clause]:
     yield clause("entries", EVENT, count=drivers).worth(Kind.ENTRANTS, drivers)
 
 
+def _starters(result: Classification, say: Wording) -> Iterator[Clause]:
+    rows = [row for row in result.results if row.laps or row.outcome not in _NON_STARTERS]
+    drivers = len({row.driver_id for row in rows})
+    yield clause("starters", count=drivers).worth(Kind.ENTRANTS, drivers, "starters")
+
+
 def _caveats(result: Classification, picks: Sequence[str], say: Wording) -> Iterator[str]:
     for row in _rows(result) if result.asked_ids else ():
         if _cars(row.driver_id, result)[1:]:
@@ -259,16 +269,17 @@ PICKS = Picks[Classification](
         "who_was_disqualified": _disqualified,
         "last_finisher": each(_last_finisher, _finish),
         "entries": _entries,
+        "starters": _starters,
         "cars_classified": _classified,
         "did_win": each(_named, whether(lambda row: row.position == 1, _finish)),
         "did_podium": each(_named, whether(lambda row: row.position in (1, 2, 3), _finish)),
         "did_score": _did_score,
-        "did_retire": each(_named, whether(lambda row: row.stopped, _finish)),
+        "did_retire": each(_named_cars, whether(lambda row: row.stopped, _finish)),
     },
     usual=lambda result: ["finish", "team", "grid", "points"],
     absences=_absences,
     caveats=_caveats,
     rows=dict.fromkeys(("winner", "podium", "gap_to_winner", "winning_margin"), TOP)
     | dict.fromkeys(("who_retired", "who_was_disqualified", "last_finisher"), ALL_ROWS)
-    | dict.fromkeys(("entries", "cars_classified"), ALL_ROWS),
+    | dict.fromkeys(("entries", "starters", "cars_classified"), ALL_ROWS),
 )

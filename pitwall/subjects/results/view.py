@@ -141,7 +141,11 @@ def ending(entry: Entry, say: Wording) -> tuple[str, str, str]:
     """Return how a race ended short of the flag, and the words for when and why, if known."""
     outcome = entry.outcome or "retired"
     ran = outcome == "retired" and entry.laps is not None
-    after = say("results.after", count=entry.laps) if ran else ""
+    after = (
+        say("results.after" if entry.laps else "results.after_none", count=entry.laps)
+        if ran
+        else ""
+    )
     if entry.status.startswith("+") or entry.status in ("Not classified", "Lapped"):
         return "unclassified", after, ""
     known = entry.status not in _STATUSES_WITHOUT_A_CAUSE

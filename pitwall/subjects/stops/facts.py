@@ -17,6 +17,7 @@ class TimedStop(Facts):
     driver: Annotated[str, Kind.DRIVER]
     lap: Annotated[int, Kind.LAP]
     pit_lane_seconds: Annotated[str, Kind.SECONDS]
+    team: str = Field(default="", exclude=True)
 
 
 class DriverStops(Facts):

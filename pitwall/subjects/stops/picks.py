@@ -50,7 +50,9 @@ def _quickest_in_race(result: StopReport, say: Wording) -> Iterator[Clause]:
 
 
 def _timed(key: str, stop: TimedStop) -> Clause:
-    said = clause(key, Person(stop.driver), time=stop.pit_lane_seconds, lap=stop.lap)
+    said = clause(
+        key, Person(stop.driver), time=stop.pit_lane_seconds, lap=stop.lap, team=stop.team
+    )
     return said.worth(Kind.SECONDS, float(stop.pit_lane_seconds))
 
 

@@ -10,6 +10,7 @@ from pitwall.cards.charts.drawing import Drawing
 from pitwall.cards.reply import Card
 from pitwall.cards.wording import Wording
 from pitwall.f1.model import Driver
+from pitwall.f1.names.entrants import team_name
 from pitwall.f1.pace.stops import Visit
 from pitwall.f1.pace.timing import Run, Timing
 from pitwall.subjects.stops import view
@@ -98,17 +99,18 @@ def _driver_stops(run: Run, timing: Timing, named: bool) -> DriverStops:
 
 
 def _quickest(runs: Sequence[Run]) -> TimedStop | None:
-    timed: list[tuple[int, Visit, Driver]] = [
-        (stop.duration_ms, stop, run.driver)
-        for run in runs
-        for stop in run.stops
-        if stop.duration_ms
+    timed: list[tuple[int, Visit, Run]] = [
+        (stop.duration_ms, stop, run) for run in runs for stop in run.stops if stop.duration_ms
     ]
     if not timed:
         return None
-    ms, stop, driver = min(timed, key=lambda each: each[0])
+    ms, stop, run = min(timed, key=lambda each: each[0])
     return TimedStop(
-        driver_id=driver.id, driver=driver.name, lap=stop.lap, pit_lane_seconds=seconds(ms)
+        driver_id=run.driver.id,
+        driver=run.driver.name,
+        lap=stop.lap,
+        pit_lane_seconds=seconds(ms),
+        team=team_name(run.result.team),
     )
 
 

@@ -36,7 +36,7 @@ class Stops(Call):
     def quickest_in_race(self):
         stopped = filter(self._stops, self.visits)
         best = min(stopped, key=lambda line: min(self.visits[line].values()))
-        return [best.name, self._quickest(best)]
+        return [best.name, best.team.name, self._quickest(best)]
 
     def field_stops(self):
         return sum(len(self._stops(line)) for line in self.visits)

@@ -28,7 +28,7 @@ class Results(Call):
         if line.position and not line.stopped:
             return [line.position] * (line.position > 1)
         ran = line.position or line.status not in ("20", "30")
-        return [line.laps, line.position] if ran else []
+        return [line.laps or None, line.position] if ran else []
 
     def _grid(self, line):
         shared = line.position and len(self._places(line.position)) > 1
@@ -69,7 +69,7 @@ class Results(Call):
 
     @each
     def places_gained(self, line):
-        if not (line.grid and line.position):
+        if not (line.grid and line.position) or len(self._places(line.position)) > 1:
             return [self._grid(line), self._finish(line)]
         gain = abs(line.grid - line.position)
         return [gain, line.grid, line.position] if gain else line.grid
@@ -124,6 +124,9 @@ class Results(Call):
     def entries(self):
         return len({line.name for line in self.lines})
 
+    def starters(self):
+        return len({line.name for line in self.lines if line.started})
+
     def cars_classified(self):
         return len({line.position for line in self.lines} - {None})
 
@@ -137,7 +140,10 @@ class Results(Call):
         return self._did(lambda line: line.position in (1, 2, 3))
 
     def did_retire(self):
-        return self._did(lambda line: line.stopped)
+        cars = {row.name: [car for car in self.lines if car.name == row.name] for row in self.rows}
+        ends = {(name, car.stopped) for name, own in cars.items() for car in own}
+        told = [[name, [*map(self._finish, own)]] for name, own in cars.items()]
+        return [verdict([stopped for _, stopped in ends]), told]
 
     def did_score(self):
         scores = [self._scored(line) for line in self.rows]
