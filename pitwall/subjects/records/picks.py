@@ -216,6 +216,14 @@ def _usual(result: Record) -> list[str]:
     return ["title_seasons"] if career.seasons and result.mode == "count" else _BY_MODE[result.mode]
 
 
+def _caveats(result: Record, picks: Sequence[str], say: Wording) -> Iterator[str]:
+    if result.incomplete:
+        yield say("records.incomplete")
+    by_age = result.mode in ("youngest", "oldest") and result.ranking
+    if result.stat == "titles" and (by_age or {"age_at_first", "age_at_last"} & {*picks}):
+        yield say("records.say.age_at_finale")
+
+
 PICKS = Picks[Record](
     "records.say",
     _scope,
@@ -238,6 +246,6 @@ PICKS = Picks[Record](
         "different_holders": _different_holders,
     },
     usual=_usual,
-    caveats=lambda result, picks, say: [say("records.incomplete")] * bool(result.incomplete),
+    caveats=_caveats,
     rows={"top": TOP, "top_three": TOP},
 )

@@ -85,8 +85,11 @@ def _can_clinch(result: Outlook, say: Wording) -> Iterator[Clause]:
 
 def _needs(result: Outlook, say: Wording) -> Iterator[Clause]:
     if result.asked_id not in (None, result.contenders[0].id):
-        for fact in (_chance, _gap):
-            yield from fact(_rows(result)[0], result, say)
+        [chaser] = _named(result)
+        yield from (*_chance(chaser, result, say), *_gap(chaser, result, say))
+        if result.next_weekend and not result.next_weekend.can_clinch:
+            yield from [clause("not_worked_out", who=chaser.subject)] * chaser.can_win
+            return
     yield from (said.answering(None) for said in _can_clinch(result, say))
     if not (weekend := result.next_weekend) or not weekend.needs:
         return

@@ -176,6 +176,8 @@ class Title(Standings):
         return [verdict([self._can_clinch()]), self._next()]
 
     def needs(self):
+        if self.row != self.leader and not (self.decided or self._can_clinch()):
+            return self.gap()
         said = [[] if self.row == self.leader else self.gap(), self._next()]
         if self.decided or not self._can_clinch():
             return said
