@@ -282,6 +282,14 @@ def in_las_vegas(pick, *finishes, **args):
 
 REAL = [
     (
+        [
+            call("get_records", stat="wins", nationality=nation, say="total top compare")
+            for nation in ("French", "Finnish")
+        ],
+        "The total among French drivers is 81 wins. Alain Prost has the most wins (51). The total "
+        "among Finnish drivers is 57 wins. Kimi Räikkönen has the most wins (21).",
+    ),
+    (
         [call("get_head_to_head", season=2017, drivers="stroll,di resta", say="points")],
         "Lance Stroll has more points than Paul di Resta in 2017 (40 to 0, a gap of 40).",
     ),
@@ -306,7 +314,8 @@ REAL = [
         [in_las_vegas("can_win", "verstappen P1", "norris P10", contender="norris")],
         "No: with Max Verstappen P1 and Lando Norris P10 at the Las Vegas Grand Prix, Norris could "
         "no longer win the 2024 drivers' championship. Verstappen would be sure of the title. "
-        "Verstappen would be on 418 points and Norris would be on 332 points.",
+        "Verstappen would be 86 points ahead of Norris. Verstappen would be on 418 points and "
+        "Norris would be on 332 points.",
     ),
     (
         [in_las_vegas("is_decided can_win", "norris P10", contender="norris")],

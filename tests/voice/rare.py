@@ -123,6 +123,8 @@ def _title():
     sprint = {"season": 2025, "after_round": 22, "contender": "Lando Norris"}
     yield case(tool, **sprint, what_if=["Lando Norris P2", "Max Verstappen DNF"])
     yield case(tool, season=2024, after_round=22, what_if=["Max Verstappen DNF"])
+    tied = ["Max Verstappen DNF", "Lewis Hamilton DNF"]
+    yield case(tool, season=2021, after_round=21, what_if=tied)
     yield case(tool, season=2003, after_round=12, what_if=["Jarno Trulli DNF"])
     yield case(tool, season=2025, after_round=20, what_if=["George Russell P5"])
 

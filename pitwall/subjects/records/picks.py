@@ -48,7 +48,8 @@ def _own_total(result: Record, say: Wording) -> Iterator[Clause]:
     # Two of a team's drivers can share one win, so theirs do not add up to the team's.
     elif result.all_together is not None and not result.for_team:
         amount = terms.amount(terms.kind(result), result.all_together, say)
-        yield clause("together", amount=amount).worth(Kind(result.stat), result.all_together)
+        said = clause("together", amount=amount)
+        yield said.worth(Kind(result.stat), result.all_together, "together")
 
 
 def _rank(row: Career, result: Record, say: Wording) -> Iterator[Clause]:

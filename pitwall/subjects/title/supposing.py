@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from pitwall.cards.wording import Wording
-from pitwall.subjects.title.facts import Outlook, WhatIf
+from pitwall.subjects.title.facts import Outlook, Supposed, WhatIf
 from pitwall.tools.picks import Clause, Fact, clause
 
 Verdict = Callable[[Outlook, WhatIf], bool | None]
@@ -14,15 +14,14 @@ def outcome(result: Outlook, say: Wording) -> Iterator[Clause]:
     """Say what the finishes would settle, and the points that they would give."""
     if (supposed := result.what_if) is None:
         return
-    yield _title(result, supposed, say)
-    if fate := _fate(result, supposed, say):
-        yield fate
-    sprint = result.next_weekend and result.next_weekend.has_sprint
+    gap = _gap(result, supposed, say)
+    if gap is None or would_be_decided(result, supposed) is not False:
+        yield _title(result, supposed, say)
+    yield from filter(None, [gap, _fate(result, supposed, say)])
     for row in supposed.table:
         if row.finish:
             out = not (row.can_win or row.id == result.asked_id or supposed.champion)
-            # A sprint, or a team's other car, may add to it.
-            more = sprint or not (row.driver or "," in row.finish)
+            more = _may_add(row, result)
             key = ("would_be_out" if out else "would_have") + ("_at_least" if more else "")
             points = say("points.total", count=row.points)
             yield _supposing(clause(key, row.subject, points=points), result, supposed, say)
@@ -82,6 +81,25 @@ def _fate(result: Outlook, supposed: WhatIf, say: Wording) -> Clause | None:
         return None
     [row] = [row for row in supposed.table if row.id == result.asked_id]
     return _finishing("stay_in" if row.can_win else "lose", row.subject, result, supposed, say)
+
+
+def _gap(result: Outlook, supposed: WhatIf, say: Wording) -> Clause | None:
+    """Between the first two whose finishes were given."""
+    pair = [row for row in supposed.table if row.finish][:2]
+    if len(pair) < 2:
+        return None
+    first, second = pair
+    gap = (first.points or 0) - (second.points or 0)
+    aside = say("title.say.other_points") if any(_may_add(row, result) for row in pair) else ""
+    blanks = {"other": second.subject, "gap": say("points.total", count=gap), "aside": aside}
+    said = _finishing("lead" if gap else "be_level", first.subject, result, supposed, say)
+    return replace(said, blanks={**said.blanks, **blanks})
+
+
+def _may_add(row: Supposed, result: Outlook) -> bool:
+    """Tell whether a sprint, or a team's other car, could score too."""
+    sprint = result.next_weekend and result.next_weekend.has_sprint
+    return sprint or not (row.driver or "," in str(row.finish))
 
 
 def _is_alive(result: Outlook) -> bool:

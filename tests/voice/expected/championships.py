@@ -203,7 +203,8 @@ class Title(Standings):
             if row.name in given
         }
         order = sorted(totals, key=totals.get, reverse=True)
-        return [[given[name] for name in order], [totals[name] for name in order]]
+        gap = totals[order[0]] - totals[order[1]] if order[1:] else None
+        return [[given[name] for name in order], gap, [totals[name] for name in order]]
 
 
 def _scale(race, kind):
