@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from datetime import datetime
 from pathlib import Path
+from typing import Any
 
 from pitwall.archive.database import ARCHIVE_FILE
 from pitwall.archive.invented import INVENTED_NOW, build_invented
@@ -36,4 +37,12 @@ def model_rule(environment: Mapping[str, str]) -> object:
     season = datetime.fromisoformat(environment["PITWALL_NOW"]).year
     picks = call("get_race_results", season=season, race="last", say=["entries", "table"])
     looks = look_up("get_race_results", lead=LEAD, season=season, race="last")
-    return lambda request: picks if ONE_CALL in request.questions[-1] else looks(request)
+
+    def rule(request: Any) -> Any:
+        step = picks if ONE_CALL in request.questions[-1] else looks(request)
+        # Bare ADK sends back only ids that the model gave, and the server wants them.
+        for part in step.parts:
+            part.get("functionCall", {})["id"] = f"call-{len(request.contents)}"
+        return step
+
+    return rule
