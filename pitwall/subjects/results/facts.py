@@ -43,6 +43,7 @@ class Entry(Facts):
     outcome: Annotated[Outcome | None, Kind.STATUS]
     retired_but_classified: bool | None
     stopped: bool = Field(exclude=True)
+    started: bool = Field(default=True, exclude=True)
     points: Annotated[Number, Kind.POINTS]
     points_from: PointsFrom | None
     adjustment: Adjustment | None = Field(exclude=True)

@@ -11,8 +11,6 @@ from pitwall.tools.fields import Kind
 from pitwall.tools.picks import EVENT, Clause, Person, Picks, Scope, clause, each, whether
 from pitwall.tools.tool import ALL_ROWS, TOP
 
-_NON_STARTERS = ("did_not_start", "did_not_qualify")
-
 
 def _scope(result: Classification, say: Wording) -> Scope:
     if not result.session:
@@ -235,8 +233,7 @@ def _entries(result: Classification, say: Wording) -> Iterator[Clause]:
 
 
 def _starters(result: Classification, say: Wording) -> Iterator[Clause]:
-    rows = [row for row in result.results if row.laps or row.outcome not in _NON_STARTERS]
-    drivers = len({row.driver_id for row in rows})
+    drivers = len({row.driver_id for row in result.results if row.started})
     yield clause("starters", count=drivers).worth(Kind.ENTRANTS, drivers, "starters")
 
 

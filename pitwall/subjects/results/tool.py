@@ -8,7 +8,7 @@ from pydantic import Field
 from pitwall.cards.charts.painter import Drawing
 from pitwall.cards.reply import Card
 from pitwall.cards.wording import Wording
-from pitwall.f1.classification import places_gained, retired, shares_a_car, time_gaps
+from pitwall.f1.classification import places_gained, retired, shares_a_car, started, time_gaps
 from pitwall.f1.model import Result
 from pitwall.f1.names.entrants import marque, team_name
 from pitwall.f1.points import Scale, break_down, race_scale, sprint_scale, tidy
@@ -137,6 +137,7 @@ def _entry(
         outcome=None if position else result.outcome,
         retired_but_classified=(bool(position) and retired(result)) or None,
         stopped=retired(result),
+        started=started(result),
         points=tidy(result.points),
         points_from=PointsFrom(
             finish=tidy(breakdown.finish), fastest_lap=tidy(breakdown.fastest_lap)
