@@ -31,10 +31,13 @@ class Core:
 
 @asynccontextmanager
 async def open_core(
-    settings: Settings, clock: Clock | None = None, allowance: Allowance | None = None
+    settings: Settings,
+    clock: Clock | None = None,
+    allowance: Allowance | None = None,
+    openf1_allowance: Allowance | None = None,
 ) -> AsyncIterator[Core]:
     clock = clock or Clock(settings.now)
-    async with open_archive(settings, clock, allowance) as archive:
+    async with open_archive(settings, clock, allowance, None, openf1_allowance) as archive:
         data = archive.data
         lookup = Lookup(data, clock)
         archive.keeper.followers.append(lookup.deriver.catch_up)

@@ -9,6 +9,7 @@ from typing import Literal
 from zoneinfo import ZoneInfo
 
 from pitwall.archive.race_data import RaceData
+from pitwall.archive.track.viewpoint import seen_from
 from pitwall.cards.reply import Reply, ToolCall
 from pitwall.cards.wording import DEFAULT_LANGUAGE, Wording, languages, wording
 from pitwall.clock import Clock
@@ -62,8 +63,12 @@ class Engineer:
 
     async def answer_directly(self, question: Question, history: Sequence[Turn]) -> Answer | None:
         """Answer a button, a subcommand or a plain question. None means that it needs a model."""
+        with seen_from(question.viewpoint):
+            return await self._answer_directly(question, history)
+
+    async def _answer_directly(self, question: Question, history: Sequence[Turn]) -> Answer | None:
         say = wording(self.language(question, history))
-        fit = Fit(question.call) if question.call else None
+        fit = Fit(self._toolbox.resolved(question.call)) if question.call else None
         if fit is None and self._settings.direct:
             fit = await self._reader.fit(question.text, history)
         if (
@@ -111,7 +116,8 @@ class Engineer:
     ) -> Answer:
         budget = self._settings.max_llm_calls
         drafter = await self._load_drafter()
-        draft = await drafter.draft(question, history, min(budget, max_calls or budget))
+        with seen_from(question.viewpoint):
+            draft = await drafter.draft(question, history, min(budget, max_calls or budget))
         say = wording(self.language(question, history))
         trouble = [_trouble(draft, question, say)] if draft.failure else []
         answered = any(run.picks or isinstance(run.outcome, ToolResult) for run in draft.runs)
@@ -240,6 +246,19 @@ def _plain(say: Wording, *keys: str) -> Reply:
     return Reply(" ".join(map(say, keys)), language=say.language)
 
 
+def _spoils_the_replay(question: Question, reply: Reply, runs: Sequence[ToolRun]) -> bool:
+    """What came before the race that weekend, such as its qualifying, gives nothing away."""
+    if (replay := question.viewpoint.replay) is None or reply.rests_on is None:
+        return False
+    return any(
+        isinstance(result := run.outcome, ToolResult)
+        and result.rests_on == replay[0]
+        and not result.is_as_watched
+        and result.thread_topic(None).session in (None, "race", replay[1])
+        for run in runs
+    )
+
+
 def _answer(
     question: Question,
     reply: Reply,
@@ -249,6 +268,9 @@ def _answer(
     pending: str | None = None,
     topic: Topic | None = None,
 ) -> Answer:
+    if _spoils_the_replay(question, reply, runs):
+        reply, runs, topic = _plain(wording(reply.language), "answer.replay_spoiler"), (), None
+        draft = draft and replace(draft, contents=())
     turn = Turn(
         question=question.text,
         lead=reply.lead,

@@ -13,7 +13,7 @@ from pathlib import Path
 
 OURS = re.compile(
     r"PITWALL_\w+|(?:SLACK_BOT|SLACK_APP|DISCORD)_TOKEN|SLACK_SIGNING_SECRET"
-    r"|(?:GOOGLE|GEMINI|OPENAI)_API_KEY|ADK_MAX_LLM_CALLS",
+    r"|(?:GOOGLE|GEMINI|OPENAI)_API_KEY|ADK_MAX_LLM_CALLS|OPENF1_(?:USERNAME|PASSWORD)",
     re.IGNORECASE,
 )
 """The file may hold other programs' variables too, whose values are not ours to judge."""

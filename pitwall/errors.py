@@ -67,7 +67,7 @@ class NotRunYet(PitWallError):
             else f"has not been run yet; it is on {session.day} in {place}"
         )
         return cls(
-            f"the {race.title} {session.kind} {state}, and there is no live timing",
+            f"the {race.title} {session.kind} {state}",
             "error.under_way" if started else "error.not_run_yet",
             race=race,
             subject=session.kind,

@@ -95,6 +95,16 @@ def _web_address(url: str) -> str:
     return url
 
 
+def _broker_address(url: str) -> str:
+    try:
+        if url.startswith(("mqtt://", "mqtts://")):
+            _web_address(url.replace("mqtt", "http", 1))
+            return url
+    except ValueError:
+        pass
+    raise ValueError("must be an address such as mqtts://host:8883, or mqtt://host for no TLS")
+
+
 def _header_safe(key: SecretStr) -> SecretStr:
     bare = key.get_secret_value().removeprefix("Bearer ")
     if not re.fullmatch("[!-~]+", bare):
@@ -111,6 +121,12 @@ class Settings(Variables):
     offline: bool = Field(default=False, alias="PITWALL_OFFLINE")
     jolpica_url: WebAddress = Field(default="https://api.jolpi.ca", alias="PITWALL_JOLPICA_URL")
     f1db_url: WebAddress = Field(default="https://github.com", alias="PITWALL_F1DB_URL")
+    openf1_url: WebAddress = Field(default="https://api.openf1.org", alias="PITWALL_OPENF1_URL")
+    openf1_mqtt_url: Annotated[str, AfterValidator(_broker_address)] = Field(
+        default="mqtts://mqtt.openf1.org:8883", alias="PITWALL_OPENF1_MQTT_URL"
+    )
+    openf1_username: str | None = Field(default=None, alias="OPENF1_USERNAME")
+    openf1_password: SecretStr | None = Field(default=None, alias="OPENF1_PASSWORD")
     now: datetime | None = Field(default=None, alias="PITWALL_NOW")
     direct: bool = Field(default=True, alias="PITWALL_DIRECT")
 
@@ -129,6 +145,11 @@ class Settings(Variables):
     @property
     def has_model(self) -> bool:
         return self.google_api_key is not None or self.model.startswith("openai/")
+
+    @property
+    def openf1_account(self) -> tuple[str, SecretStr] | None:
+        name, password = self.openf1_username, self.openf1_password
+        return (name, password) if name and password else None
 
     @property
     def fallback(self) -> str | None:
@@ -179,6 +200,12 @@ class Settings(Variables):
                 "PITWALL_FALLBACK_MODEL is asked on PITWALL_MODEL's server, so both or neither "
                 "must start with openai/"
             )
+        return self
+
+    @model_validator(mode="after")
+    def _account_is_whole(self) -> Self:
+        if bool(self.openf1_username) != bool(self.openf1_password):
+            raise ValueError("OPENF1_USERNAME and OPENF1_PASSWORD go together; set both or neither")
         return self
 
     @model_validator(mode="after")

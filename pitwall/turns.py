@@ -1,12 +1,13 @@
 """A question, its answer, and what a thread remembers of them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, Literal, Protocol
 
 from pydantic import BaseModel, ConfigDict
 
+from pitwall.archive.track.viewpoint import Viewpoint
 from pitwall.cards.reply import Reply, ToolCall
 from pitwall.f1.model import RaceKey
 from pitwall.tools.toolbox import ToolRun
@@ -37,6 +38,8 @@ class Question:
     """The user's own language, used when the channel has none."""
     addressed: bool = True
     """False for a message in the bot's thread that may be meant for someone else."""
+    viewpoint: Viewpoint = field(default_factory=Viewpoint)
+    """How far the channel or thread is behind a race that it follows."""
 
 
 class StoredCall(BaseModel):

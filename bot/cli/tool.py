@@ -10,8 +10,9 @@ from bot.platforms.terminal.render import one_line
 from pitwall.cards.reply import ToolCall
 from pitwall.errors import BadArguments
 from pitwall.settings import Settings
+from pitwall.tools import parts
 from pitwall.tools.registry import TOOLS
-from pitwall.tools.toolbox import ToolRun, declaration
+from pitwall.tools.toolbox import ToolRun
 
 
 @click.command()
@@ -24,7 +25,7 @@ def tool(name: str | None, args_json: str | None, listing: bool) -> None:
     Without ARGS_JSON, reads the arguments of one call from each line of standard input.
     """
     if listing:
-        click.echo(one_line([declaration(each) for each in TOOLS]))
+        click.echo(one_line([parts.offered(each, TOOLS) for each in parts.hosts(TOOLS)]))
         return
     if name is None:
         raise click.UsageError(f"name a tool: {', '.join(each.name for each in TOOLS)}")

@@ -17,7 +17,7 @@ from pitwall.agent.reviewer import Reviewer
 from pitwall.agent.tools import DataTool, report_expected_error, without_round
 from pitwall.clock import Clock
 from pitwall.settings import Settings
-from pitwall.tools.arguments import declaration
+from pitwall.tools import parts
 from pitwall.tools.lookup import Lookup
 from pitwall.tools.tool import Tool
 from pitwall.tools.toolbox import Toolbox
@@ -59,9 +59,12 @@ def build_agent(
 
 def declarations(settings: Settings, tools: Sequence[type[Tool[Any]]]) -> list[dict[str, Any]]:
     """Return the data tools as this model is told of them."""
-    told = [declaration(tool, brief=settings.voice == "facts") for tool in tools]
+    hosts = parts.hosts(tools)
+    told = [parts.offered(tool, tools, brief=settings.voice == "facts") for tool in hosts]
     if settings.model.startswith(OPENAI_PREFIX):
         told = [*map(without_round, told)]
     if settings.voice == "facts":
-        told = [with_say(each, facts_of(tool)) for each, tool in zip(told, tools, strict=True)]
+        families = ([host, *parts.parts_of(host, tools)] for host in hosts)
+        facts = (dict.fromkeys(f for tool in family for f in facts_of(tool)) for family in families)
+        told = [*map(with_say, told, facts)]
     return told

@@ -46,8 +46,8 @@ class PickingTool(DataTool):
     """A data tool whose call may say which facts of its result are the answer."""
 
     async def run_async(self, *, args: dict[str, Any], tool_context: ToolContext) -> dict[str, Any]:
-        tool, ledger = type(self._toolbox.tool(self.name)), ledger_of(tool_context)
-        asked, picks = self._split(args, ledger)
+        asked, picks = self._split(args, ledger := ledger_of(tool_context))
+        tool = type(self._toolbox.tool(asked.name))
         call = replace(asked, args=choices.with_rows(tool, asked.args, picks))
         try:
             run = await self._toolbox.run(call)
@@ -81,7 +81,8 @@ class PickingTool(DataTool):
         named, remarks = choices.read_picks(args.get(SAY)), choices.remarks(self._toolbox.lacking)
         ledger.remarks += [name for name in named if name in remarks]
         call = ToolCall(self.name, {name: value for name, value in args.items() if name != SAY})
-        return call, tuple(name for name in named if name not in remarks)
+        picks = tuple(name for name in named if name not in remarks)
+        return self._toolbox.resolved(call, picks), picks
 
 
 class ReplyTool(BaseTool):

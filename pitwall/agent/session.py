@@ -12,6 +12,9 @@ from pitwall.agent.agent import AGENT_NAME
 from pitwall.agent.prompt import message
 from pitwall.agent.relay import unsigned
 from pitwall.agent.reviewer import REVIEW
+from pitwall.cards.reply import ToolCall
+from pitwall.tools.parts import as_offered
+from pitwall.tools.registry import TOOLS
 from pitwall.turns import HISTORY_TURNS, StoredCall, Turn
 
 
@@ -86,8 +89,9 @@ def _exchanges(turn: Turn, number: int) -> Iterator[types.Content]:
     for index, stored in enumerate(turn.tools):
         # ADK pairs by id, and strips one that starts with "adk-". The relay then numbers them.
         call_id = f"adk-{number}-{index}"
-        call = types.FunctionCall(id=call_id, name=stored.name, args=stored.args)
-        response = types.FunctionResponse(id=call_id, name=stored.name, response=stored.result)
+        asked = as_offered(ToolCall(stored.name, stored.args), TOOLS)
+        call = types.FunctionCall(id=call_id, name=asked.name, args={**asked.args})
+        response = types.FunctionResponse(id=call_id, name=asked.name, response=stored.result)
         signed = types.Part(function_call=call, thought_signature=SKIP_THOUGHT_SIGNATURE_VALIDATOR)
         yield types.Content(role="model", parts=[signed])
         yield types.Content(role="user", parts=[types.Part(function_response=response)])

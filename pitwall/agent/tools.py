@@ -26,7 +26,7 @@ class DataTool(BaseTool):
         return record(await self._toolbox.run(ToolCall(self.name, args)), tool_context)
 
     def failed(self, args: Mapping[str, Any], error: PitWallError, ledger: Ledger) -> ToolRun:
-        return ToolRun.failed(ToolCall(self.name, args), error)
+        return ToolRun.failed(self._toolbox.resolved(ToolCall(self.name, args)), error)
 
 
 def as_function(declaration: Mapping[str, Any]) -> types.FunctionDeclaration:

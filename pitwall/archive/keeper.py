@@ -84,13 +84,14 @@ class Keeper:
         self._taking_dump = asyncio.Lock()
         self.followers: list[Callable[[], Awaitable[None]]] = []
         """What `follow` calls once either source has changed."""
+        self.chores: list[Callable[[], Awaitable[None]]] = []
+        """What else `run` does at every tick."""
         self._followed: object = None
 
     async def run(self) -> None:
         # Apart, so that a result never waits behind a download from F1DB.
-        await asyncio.gather(
-            _repeat(self.tick), _repeat(self.renew_release), _repeat(self.follow, _FOLLOW_SECONDS)
-        )
+        chores = map(_repeat, [self.tick, self.renew_release, *self.chores])
+        await asyncio.gather(*chores, _repeat(self.follow, _FOLLOW_SECONDS))
 
     async def follow(self) -> None:
         state = self._reader.refresh(), self._official and self._official.releases.shelf.stamp()

@@ -14,13 +14,21 @@ from pitwall.archive.race_data import RaceData
 from pitwall.archive.reader import Reader
 from pitwall.archive.source import RaceDataSource
 from pitwall.archive.top_up import TopUp
+from pitwall.archive.track.fetcher import Fetcher
+from pitwall.archive.track.keeper import SessionKeeper
+from pitwall.archive.track.live import Listener
+from pitwall.archive.track.sessions import Sessions
+from pitwall.archive.track.shelf import Shelf
 from pitwall.clock import Clock
 from pitwall.jolpica.allowance import Allowance, FileAllowance
+from pitwall.openf1 import limits
 from pitwall.settings import Settings
+from pitwall.shared_tasks import Once
 
 if TYPE_CHECKING:
     from pitwall.f1db.client import F1dbClient
     from pitwall.jolpica.client import JolpicaClient
+    from pitwall.openf1.client import OpenF1Client
 
 ALLOWANCE_FILE = "allowance.sqlite3"
 
@@ -37,9 +45,10 @@ async def open_archive(
     clock: Clock,
     allowance: Allowance | None = None,
     source: RaceDataSource | None = None,
+    openf1_allowance: Allowance | None = None,
 ) -> AsyncIterator[Archive]:
-    """Open the archive in `settings.home`. Unless given another source, it fills from Jolpica
-    and F1DB.
+    """Open the archive in `settings.home`. Unless given another source, it fills from Jolpica,
+    F1DB and OpenF1.
     """
     async with AsyncExitStack() as stack:
         reader = await asyncio.to_thread(Reader, settings.home / ARCHIVE_FILE)
@@ -70,7 +79,37 @@ async def open_archive(
         top_up = TopUp(reader, clock, None if settings.offline else connect)
         stack.push_async_callback(top_up.fetches.close)
         data = OfficialData(reader, top_up, clock, releases)
-        yield Archive(data, Keeper(reader, top_up, clock, data))
+        keeper, files = Keeper(reader, top_up, clock, data), Shelf(settings.home)
+        data.sessions = Sessions(files, data, clock)
+        if not (settings.offline or source):
+            made = Once()
+
+            async def open_openf1() -> "OpenF1Client":
+                client = await asyncio.to_thread(openf1_client, settings, clock, openf1_allowance)
+                clients.push_async_callback(client.close)
+                return client
+
+            fetcher = Fetcher(files, data, clock, lambda: made.get("client", open_openf1))
+            stack.push_async_callback(fetcher.tasks.close)
+            listener = Listener(settings, fetcher, data, clock) if settings.openf1_account else None
+            data.sessions = Sessions(files, data, clock, fetcher, listener)
+            keeper.chores.append(SessionKeeper(files, fetcher, data, clock).tick)
+        yield Archive(data, keeper)
+
+
+def local_openf1_allowance(settings: Settings) -> Allowance:
+    path = settings.home / "openf1-allowance.sqlite3"
+    return FileAllowance(path, limits.MINUTE_SECONDS, limits.SPACING_SECONDS)
+
+
+def openf1_client(settings: Settings, clock: Clock, allowance: Allowance | None) -> "OpenF1Client":
+    import httpx
+
+    from pitwall.openf1.client import OpenF1Client
+
+    allowance = allowance or local_openf1_allowance(settings)
+    origin, account = settings.openf1_url, settings.openf1_account
+    return OpenF1Client(httpx.AsyncClient(), origin, clock, allowance, account)
 
 
 def _f1db(settings: Settings) -> "F1dbClient":

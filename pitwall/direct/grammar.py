@@ -43,6 +43,8 @@ class Grammar:
     """The same for two terms, and the word that joins them."""
     guess: "Meanings | None" = None
     """Beside the names of a question that nothing fits, it makes a likely reading."""
+    watching: Callable[["Reading", Topic | None, "Setting"], ToolCall | None] | None = None
+    """Tried before all else, in any thread, while the asker is watching a race."""
 
 
 @cache

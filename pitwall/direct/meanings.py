@@ -98,6 +98,10 @@ OWNED = declare("owned")
 """After this, "de Norris" is "Norris's", and not "from Norris"."""
 INVERTS = declare("inverts")
 """A name straight after this verb is its subject: "¿le ganó Gasly?"."""
+UNNUMBERED = declare("unnumbered")
+"""Of a practice: it may be any of the weekend's, or all."""
+TERM = declare("term")
+"""Jargon that a rule reads too: "what is a red flag?", but "was there a red flag?"."""
 AGAIN, A_TRACK = declare("again"), declare("a_track")
 # Marks that a question gets from the order of its words.
 LEANS = declare("leans")
@@ -208,6 +212,7 @@ RETIRE = declare("retire")
 POINTS = declare("points")
 FASTEST_LAP = declare("fastest_lap")
 TYRES = declare("tyres")
+WEATHER = declare("weather", OF_A_RACE)
 GAP = declare("gap")
 BEHIND = declare("behind")
 LEAD = declare("lead", PRESENT)

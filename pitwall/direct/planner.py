@@ -42,12 +42,16 @@ class Planner:
             [rule for each in grammar for rule in each.last],
         ]
         self._follow_ups = {name: it for each in grammar for name, it in each.follow_ups.items()}
+        self._watching = [each.watching for each in grammar if each.watching]
         self._scales = {tool.name: tool.scale for tool in tools}
 
     def by_itself(self, q: Reading, topic: Topic | None, setting: Setting) -> list[Fit]:
         """Return the plans of a question that this thread cannot change, if it is one."""
         if chat := small_talk(q):
             return [Fit(chat)]
+        for rule in self._watching if setting.on_air else ():
+            if call := rule(q, topic, setting):
+                return [Fit(call, fragments.heard(q, not call.picks))]
         if topic and topic.hanging:
             is_a_fragment = q.continues or q.only(_OF_A_FRAGMENT)
             return [] if is_a_fragment else self.by_itself(q, None, setting)

@@ -186,7 +186,7 @@ class Reader:
     async def _setting(self) -> Setting:
         now, names = self._clock.now(), await self._lookup.names()
         calendar = [race for race in names.roster.races if race.season == now.year]
-        return Setting(now, names, calendar)
+        return Setting(now, names, calendar, await self._lookup.sessions.on_air())
 
 
 def topic_of(history: Sequence[Turn]) -> Topic | None:

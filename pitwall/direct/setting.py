@@ -23,6 +23,8 @@ class Setting:
     names: Names
     calendar: Sequence[Race]
     """This year's."""
+    on_air: tuple[Race, SessionKind] | None = None
+    """The race or sprint that the asker is watching, live or replayed."""
 
     @property
     def year(self) -> int:
@@ -126,6 +128,10 @@ class Setting:
 
     def hosts(self, place: str | None) -> bool:
         return bool(place and self.names.places.find(place, self.calendar).races)
+
+    def is_on(self, place: str | None) -> bool:
+        race = self.on_air[0] if self.on_air else self.this_weekend
+        return bool(place and race and self.names.places.find(place, [race]).races)
 
     def is_latest(self, place: str | None) -> bool:
         run = [race for race in self.calendar if race.end <= self.now][-1:]

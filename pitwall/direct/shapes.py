@@ -8,6 +8,7 @@ from pitwall.direct import meanings as m
 from pitwall.direct.meanings import Meanings
 from pitwall.direct.reading import Reading
 from pitwall.direct.setting import Setting
+from pitwall.f1.model import SessionKind
 from pitwall.tools.topic import Topic
 
 
@@ -50,6 +51,34 @@ def same_question(q: Reading, topic: Topic, whom: Meanings = m.DRIVER_NAME) -> T
             "position": q.number(m.ORDINAL),
         }
     return topic.again(**changes)
+
+
+def session(q: Reading, setting: Setting) -> dict[str, Any] | None:
+    """Return the arguments for any one session. With no race named, it is the one being watched."""
+    named: list[Any] = [
+        *map(str, q.which(m.QUALIFYING | m.SPRINT | m.SPRINT_QUALIFYING | m.PRACTICE))
+    ]
+    if named[1:] or q.has(m.SPRINTS | m.UNNUMBERED | m.WHOLE_WEEKEND):
+        return None
+    kind: SessionKind = named[0] if named else "race"
+    if (
+        setting.on_air
+        and not q.has(m.YEAR)
+        and (q.which(m.NAMED_RACE) in ([], [m.RECENT_DAY]) or setting.is_on(q.text(m.PLACE)))
+    ):
+        race, watched = setting.on_air
+        kind = kind if named else watched
+        return {"season": race.season, "round": race.round, "session": kind != "race" and kind}
+    found = setting.race(q, "sprint" if kind == "sprint_qualifying" else kind)
+    return found and {**found, "session": kind != "race" and kind}
+
+
+def is_in_general(q: Reading, setting: Setting) -> bool:
+    """Tell "what is a safety car?" and "when is there a red flag?" from a question of one race."""
+    if q.is_present and q.has(m.WHAT) and not (q.subjects or q.has(m.WHICH_LAP | m.SO_FAR)):
+        return True
+    is_of_one = q.has(m.NAMED_RACE) or setting.on_air
+    return not is_of_one and (q.is_present or not (q.is_past or q.has(m.IS_THERE | m.SUBJECTS)))
 
 
 def mixes_the_championships(q: Reading) -> bool:

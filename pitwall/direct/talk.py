@@ -61,6 +61,8 @@ class Glance:
     def refusal(self) -> Say | None:
         if self.q.has(m.THANKS) and self.is_talk and not self.q.has(m.QUESTION):
             return Say(_REPLIES[m.THANKS])
+        if self.q.has(m.WEATHER) and not (self.q.is_past or self.q.has(m.YEAR | m.SUBJECTS)):
+            return Say(_NEVER_HELD[m.FORECAST])
         return next((Say(key) for meaning, key in _NEVER_HELD.items() if self.q.has(meaning)), None)
 
     @property
@@ -120,9 +122,8 @@ def enclosed_terms(text: str, vocabulary: Vocabulary, is_asked: bool) -> Iterato
 
     for start, end in combinations(range(len(words) + 1 if len(words) <= _MOST_WORDS else 0), 2):
         # "What's the engine?" may be about a car, since the grammar has that word too.
-        is_loose = (
-            known := vocabulary.phrases.get(" ".join(words[start:end]))
-        ) is None or known.meaning == m.JARGON
+        known = vocabulary.phrases.get(" ".join(words[start:end]))
+        is_loose = known is None or known.meaning == m.JARGON or m.TERM in known.marks
         edges = asks(words[:start], is_loose), asks(words[end:], is_loose)
         if None not in edges and (is_asked or any(edges)):
             yield " ".join(words[start:end])

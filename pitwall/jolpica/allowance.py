@@ -29,8 +29,11 @@ class Allowance(Protocol):
 class FileAllowance:
     """Keep the count in an SQLite file, for the processes of one machine."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, seconds: float = _HOUR, spacing: float = 0) -> None:
+        """Another source may count over other `seconds`, and want `spacing` between requests."""
         self._path = path
+        self._seconds = seconds
+        self._spacing = spacing
 
     async def take(self, now: datetime, limit: int) -> bool:
         try:
@@ -47,8 +50,10 @@ class FileAllowance:
             db.execute("BEGIN IMMEDIATE")
             db.execute("CREATE TABLE IF NOT EXISTS requests (at REAL NOT NULL)")
             # A clock that was set far back must not leave requests that never expire.
-            db.execute("DELETE FROM requests WHERE abs(? - at) >= ?", (now, _HOUR))
-            if db.execute("SELECT count(*) FROM requests").fetchone()[0] >= limit:
+            db.execute("DELETE FROM requests WHERE abs(? - at) >= ?", (now, self._seconds))
+            counts = "SELECT count(*), total(abs(? - at) < ?) FROM requests"
+            used, too_close = db.execute(counts, (now, self._spacing)).fetchone()
+            if used >= limit or too_close:
                 return False
             db.execute("INSERT INTO requests VALUES (?)", (now,))
             return True

@@ -23,27 +23,27 @@ async def race_frame(
     return {
         "title": title,
         "subtitle": subtitle,
-        "alt": _within_alt_limit(alt),
-        "credit": await credit(data, say),
+        "alt": within_alt_limit(alt),
+        "credit": await credit(data, say, timing.is_announced or bool(timing.tyres)),
         "x_label": say("chart.lap"),
         "distance": timing.distance,
         "neutralised": tuple(periods(timing.neutralised)),
-        "neutralised_label": say("chart.neutralised"),
+        "neutralised_label": say("chart.announced" if timing.is_announced else "chart.neutralised"),
         "stop_label": say("chart.stop"),
         "red_flag_label": say("chart.red_flag"),
     }
 
 
-def _within_alt_limit(sentences: Sequence[str]) -> str:
+def within_alt_limit(sentences: Sequence[str]) -> str:
     """Keep whole sentences within the 1,000 characters that both Slack and Discord take."""
     text = " ".join(sentences)
-    return text if len(text) <= 1000 else _within_alt_limit(sentences[:-1])
+    return text if len(text) <= 1000 else within_alt_limit(sentences[:-1])
 
 
-async def credit(data: RaceData, say: Wording) -> str:
+async def credit(data: RaceData, say: Wording, openf1: bool = False) -> str:
     fresh = await data.freshness()
     key = "invented" if fresh.invented else "credit_f1db" if fresh.official else "credit"
-    return say(f"chart.{key}")
+    return say(f"chart.{key}" + "_openf1" * (openf1 and not fresh.invented))
 
 
 async def field_liveries(

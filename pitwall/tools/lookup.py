@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from zoneinfo import ZoneInfo
 
 from pitwall.archive.race_data import RaceData
+from pitwall.archive.track.sessions import sessions_in
 from pitwall.clock import Clock
 from pitwall.errors import AmbiguousName, BadArguments, NotHeld, NotRunYet, UnknownName
 from pitwall.f1.model import Career, Driver, Entrant, Race, Roster, SessionKind, Team
@@ -50,6 +51,7 @@ class Lookup:
         self._data = data
         self._clock = clock
         self._names: Names | None = None
+        self.sessions = sessions_in(data)
         self.deriver = Deriver(data)
         self.tables = self.deriver.tables
 

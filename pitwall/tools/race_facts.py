@@ -54,6 +54,18 @@ class RaceFacts(ToolResult):
         return (say("race.others", season=self.season, others=others),) if others else ()
 
 
+class TimedFacts(RaceFacts):
+    """Of a session whose result OpenF1 has first."""
+
+    provisional: bool | None = None
+
+    def warnings(self, say: Wording) -> tuple[str, ...]:
+        return (say("track.provisional"),) if self.provisional else ()
+
+    def race_notes(self, say: Wording) -> tuple[str, ...]:
+        return (*self.warnings(say), *super().race_notes(say))
+
+
 def race_scope(season: int, race: str, say: Wording) -> Scope:
     title = say.race(season, race)
     return Scope(title, within=title, short=say("voice.grand_prix"))

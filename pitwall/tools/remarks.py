@@ -1,6 +1,6 @@
 """What the pace tools have in common when they put a result into words."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Annotated
 
@@ -10,6 +10,7 @@ from pitwall.cards.wording import Wording, wording
 from pitwall.f1.model import Driver
 from pitwall.f1.pace.neutralised import periods
 from pitwall.f1.pace.timing import Timing
+from pitwall.f1.track.tyres import TyreSet
 
 
 @dataclass(frozen=True)
@@ -20,7 +21,29 @@ class Remark:
     blanks: Mapping[str, object]
 
     def said(self, say: Wording) -> str:
-        return say(f"pace.note.{self.key}", **self.blanks)
+        blanks = {name: _worded(value, say) for name, value in self.blanks.items()}
+        return say(self.key if self.key.startswith("track.") else f"pace.note.{self.key}", **blanks)
+
+
+def _worded(value: object, say: Wording) -> object:
+    if isinstance(value, list):
+        return [_worded(item, say) for item in value]
+    return value.said(say) if isinstance(value, Remark) else value
+
+
+def tyre_remark(ran: Mapping[Driver, Sequence[TyreSet]]) -> Iterator[Remark]:
+    """Name each driver's tyres, in the order in which he ran them."""
+    each = [
+        remark(
+            "track.ran",
+            driver=driver.family_name,
+            tyres=[remark(f"track.tyres.{one.compound or 'unknown'}") for one in sets],
+        )
+        for driver, sets in ran.items()
+        if sets
+    ]
+    if each:
+        yield remark("tyres", each=each)
 
 
 def remark(key: str, **blanks: object) -> Remark:

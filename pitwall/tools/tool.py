@@ -87,6 +87,8 @@ class Facts(BaseModel):
 class ToolResult(Facts):
     rests_on: RaceKey | None = Field(default=None, exclude=True)
     """The latest weekend whose results this may give away, for spoiler windows."""
+    is_as_watched: bool = Field(default=False, exclude=True)
+    """It stops where the asker is in a race, and so gives nothing away to them."""
 
     def to_json(self) -> dict[str, Any]:
         return self.model_dump(mode="json", exclude_none=True)
@@ -106,8 +108,13 @@ class Tool(ABC, Generic[R]):
     """
 
     name: ClassVar[str]
-    command: ClassVar[str]
+    command: ClassVar[str] = ""
     """Its slash subcommand, described in the catalogues under `command.COMMAND`."""
+    part_of: ClassVar[str | None] = None
+    about: ClassVar[str] = ""
+    """A part is offered as the tool that it is `part_of`, called with this `about`. Its docstring
+    continues "Only for ABOUT:", and it needs no subcommand of its own.
+    """
     scale: ClassVar[Scale] = Scale.CAREER
     covers: ClassVar[tuple[DataTopic, ...]] = ()
     mistaken_for: ClassVar[tuple[DataTopic, ...]] = ()

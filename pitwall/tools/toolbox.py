@@ -2,16 +2,19 @@
 
 import logging
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
 from pitwall.archive.official.credit import watching
 from pitwall.archive.race_data import RaceData
+from pitwall.archive.track.sessions import sessions_in
 from pitwall.cards.charts.painter import Painter
 from pitwall.cards.reply import Button, Card, Reply, ToolCall
 from pitwall.cards.wording import Wording
 from pitwall.errors import BadArguments, NotPublished, NotRunYet, PitWallError
 from pitwall.f1.names.index import fold
+from pitwall.tools import parts
 from pitwall.tools.arguments import declaration, namings, usable, validate
 from pitwall.tools.coverage import DataTopic
 from pitwall.tools.lookup import MAX_SUGGESTIONS
@@ -38,6 +41,7 @@ class ToolRun:
     """What a model chose to have said of it."""
     official: bool = False
     """It drew on F1DB."""
+    openf1: bool = False
 
     @classmethod
     def failed(cls, call: ToolCall, error: PitWallError) -> "ToolRun":
@@ -56,20 +60,23 @@ class Toolbox:
     def __init__(self, tools: Sequence[Tool[Any]], data: RaceData, painter: Painter) -> None:
         self.tools = tuple(tools)
         self.lacking = lacking(map(type, tools))
+        if sessions_in(data).listener is None:
+            self.lacking += (DataTopic.LIVE,)
         self._tools = {tool.name: tool for tool in tools}
+        self._kinds: parts.Tools = [*map(type, tools)]
         self._data = data
         self._painter = painter
 
     def declarations(self) -> list[dict[str, Any]]:
         """Return each tool's `name`, `description` and JSON Schema `parameters`."""
-        return [declaration(type(tool)) for tool in self._tools.values()]
+        return [parts.offered(tool, self._kinds) for tool in parts.hosts(self._kinds)]
 
     def tool(self, name: str) -> Tool[Any]:
         return self._tools[name]
 
     def commands(self) -> dict[str, dict[str, Any]]:
         """Return the declarations by slash subcommand."""
-        return {tool.command: declaration(type(tool)) for tool in self._tools.values()}
+        return {t.command: parts.offered(t, self._kinds) for t in self._kinds if t.command}
 
     def naming(self, argument: str) -> str:
         """Return what an argument takes the names of, as `Lookup.suggest` knows it."""
@@ -81,8 +88,15 @@ class Toolbox:
         values = (value for tool in self.tools for value in tool.suggest(argument))
         return [value for value in values if fold(typed[:200]) in fold(value)][:MAX_SUGGESTIONS]
 
+    def resolved(self, call: ToolCall, picks: Sequence[str] = ()) -> ToolCall:
+        """Return the call to the part that is meant. If none is, running the call says so."""
+        with suppress(BadArguments):
+            return parts.resolved(call, self._kinds, picks)
+        return call
+
     async def run(self, call: ToolCall) -> ToolRun:
         """Validate and run a call. Expected errors are raised like any other."""
+        call = parts.resolved(call, self._kinds)
         tool = self._tools.get(call.name)
         if tool is None:
             raise BadArguments(f"no tool {call.name[:80]!r}; use one of {', '.join(self._tools)}")
@@ -100,10 +114,11 @@ class Toolbox:
             json["data_note"] = "an invented season, not real races"
         elif freshness.unreachable and freshness.as_of:
             json["data_note"] = f"Jolpica is unreachable; the archive is from {freshness.as_of}"
-        return ToolRun(call, json, result, official=use.official)
+        return ToolRun(call, json, result, official=use.official, openf1=use.openf1)
 
     async def attempt(self, call: ToolCall) -> ToolRun:
         """Run a call, keeping an expected error as its outcome."""
+        call = self.resolved(call)
         try:
             return await self.run(call)
         except (PitWallError, ExceptionGroup) as error:
@@ -167,7 +182,10 @@ class Toolbox:
             details = run.outcome.details
             if "subject" in details:
                 details = {**details, "subject": say(f"subject.{details['subject']}")}
-            return say(run.outcome.key, **details)
+            key = run.outcome.key
+            if DataTopic.LIVE not in self.lacking and say.has(f"{key}_live"):
+                key += "_live"
+            return say(key, **details)
         return self._tools[run.call.name].lead(run.outcome, run.call.focus, say)
 
     async def card(self, run: ToolRun, say: Wording, drawn: bool = True) -> Card:
@@ -184,6 +202,8 @@ class Toolbox:
         kind = "invented" if fresh.invented else "stale" if fresh.unreachable else "jolpica"
         kind += "_f1db" if run.official and not fresh.invented else ""
         source = card.source or say(f"source.{kind}", subject=card.title, day=fresh.as_of or "–")
+        if run.openf1 and not fresh.invented:
+            source = say("source.openf1" if tool.part_of else "source.and_openf1", source=source)
         notes = (*card.notes, *(say(f"lacking.{topic.key}") for topic in self._missed(tool)))
         return replace(card, chart=chart, notes=notes, source=source)
 

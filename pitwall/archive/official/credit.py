@@ -1,4 +1,4 @@
-"""Notice whether an answer drew on F1DB, so that its source line credits what was used."""
+"""Notice which sources an answer drew on, so that its source line credits what was used."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,6 +9,7 @@ from dataclasses import dataclass
 @dataclass
 class Use:
     official: bool = False
+    openf1: bool = False
 
 
 _use: ContextVar[Use] = ContextVar("use")
@@ -25,3 +26,7 @@ def watching() -> Iterator[Use]:
 
 def note_use() -> None:
     _use.get(Use()).official = True
+
+
+def note_openf1() -> None:
+    _use.get(Use()).openf1 = True

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from pitwall.archive import writer
 from pitwall.archive.archive_data import ArchiveData
@@ -21,6 +21,9 @@ from pitwall.clock import Clock
 from pitwall.errors import SourceUnavailable, check_contested
 from pitwall.f1.model import Championship, History, Race, Result, Roster, Standings
 from pitwall.jolpica.sheets import Topic
+
+if TYPE_CHECKING:
+    from pitwall.archive.track.sessions import Sessions
 
 _LINKS = "f1db_links"
 
@@ -42,6 +45,7 @@ class OfficialData(ArchiveData):
     def __init__(self, reader: Reader, top_up: TopUp, clock: Clock, releases: Releases) -> None:
         super().__init__(reader, top_up, clock)
         self.releases = releases
+        self.sessions: Sessions | None = None
         self.home = reader.path.parent
         self._joining, self._gathering = asyncio.Lock(), asyncio.Lock()
         self._stamp: object = None

@@ -133,7 +133,7 @@ def shade(axes: Axes, drawing: RaceDrawing, offset: float = 0.5) -> list[Artist]
     return [entry] if drawing.neutralised else []
 
 
-def key(figure: Figure, entries: Sequence[Artist]) -> None:
+def key(figure: Figure, entries: Sequence[Artist], height: float = 0.03) -> None:
     """Explain the marks in one row under the plot."""
     if entries:
         words = "".join(str(entry.get_label()) for entry in entries)
@@ -142,7 +142,7 @@ def key(figure: Figure, entries: Sequence[Artist]) -> None:
         figure.legend(
             handles=entries,
             loc="lower left",
-            bbox_to_anchor=(0.01, 0.03),
+            bbox_to_anchor=(0.01, height),
             ncols=len(entries),
             frameon=False,
             fontsize=10.5 * min(1, 0.96 / width),

@@ -36,6 +36,15 @@ class Line:
 
 
 @dataclass(frozen=True)
+class TyreBar:
+    first_lap: int
+    last_lap: int
+    letter: str
+    """S, M, H, I, W or ?, which also chooses its colour."""
+    name: str
+
+
+@dataclass(frozen=True)
 class PitRow:
     label: str
     last_lap: int
@@ -44,6 +53,7 @@ class PitRow:
     highlighted: bool = True
     livery: Livery | None = None
     out: str = ""
+    tyres: tuple[TyreBar, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -89,6 +99,18 @@ class SeasonDrawing(Drawing):
     rounds: int
     colours: tuple[tuple[int, str], ...] = ()
     """By round, since a driver can change teams."""
+
+
+@dataclass(frozen=True)
+class Trace:
+    label: str
+    points: tuple[tuple[int, int], ...]
+    """Metres and km/h."""
+
+
+@dataclass(frozen=True)
+class SpeedDrawing(Drawing):
+    traces: tuple[Trace, ...]
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
-from pitwall.cards.charts import canvas
+from pitwall.cards.charts import canvas, track
 from pitwall.cards.charts.canvas import FAINT, GROUND, INK, MUTED, RED_FLAG, Pen
 from pitwall.cards.charts.drawing import (
     Drawing,
@@ -26,6 +26,7 @@ from pitwall.cards.charts.drawing import (
     PositionsDrawing,
     RaceDrawing,
     SeasonDrawing,
+    SpeedDrawing,
     StintsDrawing,
 )
 from pitwall.cards.charts.profiles import outline, season
@@ -79,6 +80,8 @@ def draw(drawing: Drawing) -> Figure:
             _points(figure, drawing)
         case SeasonDrawing():
             season(figure, drawing)
+        case SpeedDrawing():
+            track.speed(figure, drawing)
         case OutlineDrawing():
             outline(figure, drawing)
         case _:
@@ -220,10 +223,14 @@ def _positions(figure: Figure, drawing: PositionsDrawing) -> None:
 
 def _stints(figure: Figure, drawing: StintsDrawing) -> None:
     left = 0.045 + canvas.label_width([row.label for row in drawing.rows])
-    axes = figure.add_axes((left, BOTTOM, RIGHT - left, TOP - BOTTOM))
+    compounds = track.tyre_key(drawing.rows)
+    bottom = BOTTOM + 0.04 * bool(compounds)
+    axes = figure.add_axes((left, bottom, RIGHT - left, TOP - bottom))
     for place, row in enumerate(drawing.rows):
-        ends = sorted({0, row.last_lap, *row.stops, *row.red_flags})
-        colour = row.livery.colour if row.livery else STINT
+        track.tyre_row(axes, place, row, drawing.distance)
+        ends = [] if row.tyres else sorted({0, row.last_lap, *row.stops, *row.red_flags})
+        # Beside compounds, a team's colour would pass for one.
+        colour = track.COMPOUNDS["?"] if compounds else row.livery.colour if row.livery else STINT
         fill = colour if row.highlighted else canvas.dimmed(colour, DIMMED)
         if row.out:
             axes.plot(row.last_lap, place, color=INK, **OUT_MARK)
@@ -247,7 +254,9 @@ def _stints(figure: Figure, drawing: StintsDrawing) -> None:
     axes.set_ylim(max(len(drawing.rows), 4) - 0.4, -0.6)
     canvas.x_axis(axes, drawing, 0, drawing.distance)
     flags = _red_flags(axes, drawing, drawing.rows, lift=0.33)
-    canvas.key(figure, [*flags, *_out_key(drawing.rows), *canvas.shade(axes, drawing, offset=0)])
+    marks = [*flags, *_out_key(drawing.rows), *canvas.shade(axes, drawing, offset=0)]
+    canvas.key(figure, marks)
+    canvas.key(figure, compounds, height=0.075 if marks else 0.03)
 
 
 def _points(figure: Figure, drawing: PointsDrawing) -> None:

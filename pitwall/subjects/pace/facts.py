@@ -11,9 +11,11 @@ from pitwall.f1.model import Driver
 from pitwall.f1.pace.stints import ENOUGH_LAPS, Pace, Stint, barely_overlap, quickest
 from pitwall.f1.pace.timing import Run, Timing
 from pitwall.f1.times import format_time
+from pitwall.f1.track.rows import Compound
+from pitwall.f1.track.tyres import TyreSet
 from pitwall.tools.fields import About, Honour, Kind
 from pitwall.tools.race_facts import RaceFacts
-from pitwall.tools.remarks import Note, Remark, lap_ranges, remark, seconds, short_name
+from pitwall.tools.remarks import Note, Remark, lap_ranges, remark, seconds, short_name, tyre_remark
 from pitwall.tools.tool import Facts
 from pitwall.tools.topic import Topic
 
@@ -25,6 +27,7 @@ class StintPace(Facts):
     stint: Annotated[int | None, Kind.STINTS]
     first_lap: Annotated[int, Kind.LAP, About.STINTS]
     last_lap: Annotated[int, Kind.LAP, About.STINTS]
+    compound: Annotated[Compound | None, Kind.LABEL] = None
     clean_laps: Annotated[int | None, Kind.LAPS, About.CLEAN] = None
     median: Annotated[str | None, Kind.TIME, About.MEDIAN] = None
     best_lap: Annotated[str | None, Kind.TIME, About.FASTEST_LAP] = None
@@ -83,6 +86,7 @@ def compare(timing: Timing, drivers: Sequence[Driver], stint: str) -> dict[str, 
     notes = [
         *_absences(timing, drivers, judged),
         *_doubts(judged, fastest, green),
+        *tyre_remark({who: _sets(timing, who, part) for who, part in judged.items()}),
         *_overlaps(groups, stint),
         *_pit_lane(timing, runs),
     ]
@@ -152,10 +156,18 @@ def _rows(
                 stint=part.number,
                 first_lap=part.first_lap,
                 last_lap=part.last_lap,
+                compound=sets[0].compound
+                if len(sets := _sets(timing, driver, part)) == 1
+                else None,
                 **figures,
             )
         )
     return rows
+
+
+def _sets(timing: Timing, driver: Driver, part: Stint) -> list[TyreSet]:
+    own = timing.tyres.get(driver.id, ())
+    return [one for one in own if one.first_lap <= part.last_lap and part.first_lap <= one.last_lap]
 
 
 def _gap(pace: Pace, rivals: Sequence[Pace | None]) -> str | None:
@@ -232,6 +244,9 @@ def _pit_lane(timing: Timing, runs: Sequence[Run]) -> Iterator[Remark]:
         yield remark("refiled", drivers=refiled)
     if timing.neutralised:
         ranges = lap_ranges(timing.neutralised)
-        yield remark("neutralised", laps=ranges, count=len(timing.neutralised))
+        key = "announced" if timing.is_announced else "neutralised"
+        yield remark(key, laps=ranges, count=len(timing.neutralised))
+    elif timing.is_announced:
+        yield remark("none_announced")
     else:
         yield remark("all_green" if timing.distance > ENOUGH_LAPS else "too_short")

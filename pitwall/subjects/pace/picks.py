@@ -10,7 +10,8 @@ from pitwall.tools.picks import Clause, Person, Picks, clause, each
 from pitwall.tools.remarks import lap_ranges
 
 _ABSENT = ("not_entered", "no_laps")
-_DOUBTS = ("no_pit_data", "fewer_stints", "no_clean_lap", "disagree", "few_laps", "apart")
+_NO_FLAGS = ("all_green", "too_short", "none_announced")
+_DOUBTS = ("no_pit_data", "fewer_stints", "no_clean_lap", "disagree", "few_laps", "apart", "tyres")
 
 
 def _absences(result: PaceComparison, say: Wording) -> Iterator[Clause]:
@@ -95,10 +96,11 @@ def _pit_laps(row: DriverRace, result: PaceComparison, say: Wording) -> Iterator
 
 def _neutralised(result: PaceComparison, say: Wording) -> Iterator[Clause]:
     if laps := result.neutralised_laps:
-        said = clause("neutralised", laps=lap_ranges(laps), count=len(laps))
+        key = "announced" if result.timing.is_announced else "neutralised"
+        said = clause(key, laps=lap_ranges(laps), count=len(laps))
         yield said.worth(Kind.LAPS, len(laps), "neutralised")
     else:
-        yield clause(next(n.key for n in result.notes if n.key in ("all_green", "too_short")))
+        yield clause(next(n.key for n in result.notes if n.key in _NO_FLAGS))
 
 
 def _caveats(result: PaceComparison, picks: Sequence[str], say: Wording) -> Iterator[str]:

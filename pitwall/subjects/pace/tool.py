@@ -58,15 +58,15 @@ class LapTimes(RaceTool[PaceComparison]):
         round: Round = None,
         stint: StintChoice = "final",
     ) -> PaceComparison:
-        """Race pace (1996 on): who was quicker, and safety-car laps. For the whole race use
+        """Race pace (1996 on): who was quicker; safety-car laps. For the whole race use
         stint 'all'. No stints before 2011.
 
         A stint ends on a recorded pit lap; clean laps omit in- and out-laps; the lowest median is
-        fastest. Green-flag medians also omit lap 1 and neutralised_laps (inferred safety car, VSC
-        or red flag). Gaps are per lap, to the quickest. Pass on the notes.
+        fastest. Green-flag medians also omit lap 1 and neutralised_laps (safety car, VSC or red
+        flag; a note says if inferred). Gaps are per lap, to the quickest. Pass on the notes.
         """
         choice = await self.lookup.race(season, round, race)
-        timing = await race_timing(self.data, choice.race)
+        timing = await race_timing(self.data, choice.race, fetch=True)
         field = [run.driver for run in timing.runs.values()]
         named = [await self.lookup.driver(name, season, field) for name in drivers]
         distinct = list({driver.id: driver for driver in named}.values())

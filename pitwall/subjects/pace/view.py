@@ -6,6 +6,7 @@ from pitwall.cards.reply import Button, Card, Column, Table, ToolCall
 from pitwall.cards.wording import Wording
 from pitwall.subjects.pace.facts import PaceComparison, StintPace
 from pitwall.tools.remarks import lap_ranges
+from pitwall.tools.tyres import letter
 
 _NOTES_IN_LEAD = (
     "no_pit_data",
@@ -16,6 +17,7 @@ _NOTES_IN_LEAD = (
     "disagree",
     "few_laps",
     "apart",
+    "tyres",
 )
 
 
@@ -91,12 +93,16 @@ def _table(rows: Sequence[StintPace], by_driver: bool, say: Wording) -> Table:
     green_gap = Column(say("pace.column.green_gap"), numeric=True, optional=True)
     counts = Column(say("pace.column.counts"), numeric=True, optional=True)
     name = Column(say("column.driver"))
-    columns = (name, median, gap, green, green_gap, span, counts)
+    columns: tuple[Column, ...] = (name, median, gap, green, green_gap, span, counts)
     if by_driver:
         columns = (name, span, median, gap, green, green_gap, counts)
+    tyres = Column(say("track.column.tyres"))
+    if any(row.compound for row in rows):
+        columns = (name, tyres, *columns[1:])
     cells = [
         {
             name: row.short_name,
+            tyres: letter(row.compound),
             span: lap_ranges(range(row.first_lap, row.last_lap + 1))[0],
             median: row.median,
             gap: row.gap_seconds and f"+{row.gap_seconds}",

@@ -1,1 +1,1 @@
-"""Free practice and sprint qualifying, which only F1DB has."""
+"""Free practice and sprint qualifying."""

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from pitwall.f1.model import SessionKind
 from pitwall.tools.fields import Kind
-from pitwall.tools.race_facts import RaceFacts
+from pitwall.tools.race_facts import TimedFacts
 from pitwall.tools.tool import Facts
 from pitwall.tools.topic import Topic, only
 
@@ -30,7 +30,7 @@ class Run(Facts):
     status: Annotated[str | None, Kind.STATUS] = None
 
 
-class Timesheet(RaceFacts):
+class Timesheet(TimedFacts):
     session: Annotated[Session, Kind.LABEL]
     times: list[Run]
     entries: Annotated[int, Kind.ENTRANTS]

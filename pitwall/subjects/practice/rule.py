@@ -10,8 +10,6 @@ from pitwall.direct.setting import Setting
 from pitwall.direct.vocabulary import Word
 from pitwall.tools.topic import Topic
 
-UNNUMBERED = m.declare("unnumbered")
-"""Of a practice: it may be any of the weekend's, or all."""
 FRIDAY = m.declare("friday")
 _SESSIONS = m.PRACTICE | m.SPRINT_QUALIFYING
 _OUTCOME = m.LEAD | m.WHO | m.WIN | m.RESULT | m.FASTEST | m.FINISH | m.HOW
@@ -24,7 +22,7 @@ def practice(q: Reading, setting: Setting) -> ToolCall | None:
     if setting.asks_for_lap_times(q):
         q = q.swapped(m.TIME, Word(m.RESULT))
     is_asked = q.has(_OUTCOME) or (drivers and q.has(m.WHERE) and q.is_past)
-    if len(sessions) != 1 or q.has(UNNUMBERED) or not (is_asked and q.only(words)):
+    if len(sessions) != 1 or q.has(m.UNNUMBERED) or not (is_asked and q.only(words)):
         return None
     if (race := setting.race(q, "fp1")) is None:
         return None

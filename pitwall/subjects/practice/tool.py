@@ -16,6 +16,7 @@ from pitwall.f1.times import format_time
 from pitwall.subjects.practice import view
 from pitwall.subjects.practice.facts import Run, Session, Timesheet, on_the_calendar
 from pitwall.subjects.practice.picks import PICKS
+from pitwall.tools import provisional
 from pitwall.tools.coverage import DataTopic
 from pitwall.tools.lookup import RaceChoice
 from pitwall.tools.race_facts import RaceFacts
@@ -44,13 +45,12 @@ class Practice(RaceTool[Timesheet]):
         limit: Limit = TOP,
     ) -> Timesheet:
         """Times in free practice, or in sprint qualifying (sprint pole). Give round or race."""
-        if (book := await book_of(self.data)) is None:
-            topic = "sprint_qualifying" if session == "sprint_qualifying" else "practice"
-            raise NotCovered(f"the data has no {session} without F1DB", f"answer.no_{topic}")
         choice = await self.choose(
             {"season": season, "race": race, "round": round, "session": session}
         )
-        if not (rows := book.rows(choice.race, session)):
+        book = await book_of(self.data)
+        official = book.rows(choice.race, session) if book else ()
+        if not (rows := official or await self._provisional(choice.race, session)):
             raise self._why_missing(book, choice.race, session)
         runs = _qualifying(rows) if session == "sprint_qualifying" else _practice(rows)
         field = [row.driver for row in rows]
@@ -60,6 +60,7 @@ class Practice(RaceTool[Timesheet]):
         return Timesheet(
             **RaceFacts.header(choice),
             session=session,
+            provisional=not official or None,
             times=[run for n, run in enumerate(runs) if n < limit or run.driver_id in asked],
             entries=len(runs),
             did_not_take_part=[driver.name for driver in named if driver not in field] or None,
@@ -83,7 +84,16 @@ class Practice(RaceTool[Timesheet]):
     def card(self, result: Timesheet, say: Wording) -> Card:
         return view.card(result, say)
 
-    def _why_missing(self, book: Book, race: Race, session: Session) -> PitWallError:
+    async def _provisional(self, race: Race, session: Session) -> Sequence[Any]:
+        if session == "fp4":
+            return ()
+        read = provisional.qualifying if session == "sprint_qualifying" else provisional.practice
+        return await read(self.lookup.sessions, race, session)
+
+    def _why_missing(self, book: Book | None, race: Race, session: Session) -> PitWallError:
+        if book is None:
+            topic = "sprint_qualifying" if session == "sprint_qualifying" else "practice"
+            return NotCovered(f"the data has no {session} without F1DB", f"answer.no_{topic}")
         details: dict[str, Any] = {"race": race, "subject": session}
         planned = race.session(on_the_calendar(session))
         if session == "sprint_qualifying":
@@ -101,7 +111,7 @@ class Practice(RaceTool[Timesheet]):
             return NotRunYet(message, "practice.not_run_yet", day=day, **details)
         error = NotPublished(race, "race")
         error.key, error.details = "practice.not_published", details
-        error.args = (f"the {race.title} {session} has been run; its times come with the race's",)
+        error.args = (f"the {race.title} {session} has been run; its times are not published yet",)
         return error
 
 

@@ -5,7 +5,7 @@ from typing import Annotated
 from pydantic import Field
 
 from pitwall.tools.fields import About, Honour, Kind
-from pitwall.tools.race_facts import RaceFacts
+from pitwall.tools.race_facts import TimedFacts
 from pitwall.tools.tool import (
     Facts,
 )
@@ -42,7 +42,7 @@ class Penalty(Facts):
     back_of_the_grid: bool | None
 
 
-class Order(RaceFacts):
+class Order(TimedFacts):
     fastest_in_qualifying: Annotated[Front | None, About.QUALIFYING, Honour.FASTEST]
     first_on_grid: Annotated[Front | None, Honour.POLE]
     qualifying: Annotated[list[Attempt], About.QUALIFYING]

@@ -17,6 +17,7 @@ from pitwall.f1.times import format_time
 from pitwall.subjects.qualifying import view
 from pitwall.subjects.qualifying.facts import Attempt, Front, Order, Penalty
 from pitwall.subjects.qualifying.picks import PICKS
+from pitwall.tools import provisional
 from pitwall.tools.coverage import DataTopic
 from pitwall.tools.race_facts import RaceFacts
 from pitwall.tools.race_tool import RaceTool
@@ -55,7 +56,16 @@ class Qualifying(RaceTool[Order]):
         the driver's last segment.
         """
         choice = await self.lookup.race(season, round, race, "qualifying")
-        timed, results = await self._sessions(choice.race)
+        is_provisional = False
+        try:
+            timed, results = await self._sessions(choice.race)
+        except (NotPublished, SourceUnavailable):
+            timed, results = (
+                await provisional.qualifying(self.lookup.sessions, choice.race, "qualifying"),
+                (),
+            )
+            if not (is_provisional := bool(timed)):
+                raise
         on_the_grid = sorted((r for r in results if r.grid), key=lambda r: r.grid or 0)
         starters = on_the_grid + [r for r in results if r.grid == 0 and r.laps]
         attempts = _attempts(timed, segments_reached(choice.race.key, timed), results, starters)
@@ -88,6 +98,7 @@ class Qualifying(RaceTool[Order]):
             note="the data has this race's grid but no qualifying times"
             if not timed
             else (None if starters else "the grid is known only once the race is published"),
+            provisional=is_provisional or None,
             official_pole=pole and Front(driver=pole.driver.name),
             out_in_q1=out[1],
             out_in_q2=out[2] if any(row.times_ms[2] for row in timed) else None,
@@ -102,7 +113,7 @@ class Qualifying(RaceTool[Order]):
         )
 
     def lead(self, result: Order, focus: str | None, say: Wording) -> str:
-        return view.lead(result, focus, say)
+        return " ".join([view.lead(result, focus, say), *result.warnings(say)])
 
     def card(self, result: Order, say: Wording) -> Card:
         return view.card(result, say)

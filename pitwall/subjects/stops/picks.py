@@ -28,11 +28,32 @@ def _times(row: DriverStops, result: StopReport, say: Wording) -> Iterator[Claus
     if not row.stops or not row.best:
         yield from _quickest(row, result, say)
     elif row.pit_lane_seconds:
-        times = [
-            say("stops.say.timed" if time[0].isdigit() else "stops.say.untimed", time=time, lap=lap)
-            for time, lap in zip(row.pit_lane_seconds, row.stop_laps, strict=True)
-        ]
-        yield clause("times", Person(row.driver), times=times)
+        yield clause("times", Person(row.driver), times=_by_lap(row.pit_lane_seconds, row, say))
+        if row.stationary_seconds:
+            yield clause("stood", Person(row.driver), times=stationary_times(row, say))
+
+
+def stationary_times(row: DriverStops, say: Wording) -> list[str]:
+    return _by_lap(row.stationary_seconds or (), row, say)
+
+
+def _by_lap(times: Sequence[str], row: DriverStops, say: Wording) -> list[str]:
+    return [
+        say("stops.say.timed" if time[0].isdigit() else "stops.say.untimed", time=time, lap=lap)
+        for time, lap in zip(times, row.stop_laps, strict=True)
+    ]
+
+
+def _stationary(result: StopReport, say: Wording) -> Iterator[Clause]:
+    if best := None if result.named else result.least_stationary:
+        yield clause("stood_least", Person(best.driver), time=best.stationary_seconds, lap=best.lap)
+    elif not result.named:
+        yield clause("none_stood")
+    for row in result.drivers if result.named else ():
+        if row.stationary_seconds:
+            yield clause("stood", Person(row.driver), times=stationary_times(row, say))
+        else:
+            yield clause("no_stood", driver=Person(row.driver))
 
 
 def _quickest(row: DriverStops, result: StopReport, say: Wording) -> Iterator[Clause]:
@@ -47,6 +68,8 @@ def _quickest(row: DriverStops, result: StopReport, say: Wording) -> Iterator[Cl
 def _quickest_in_race(result: StopReport, say: Wording) -> Iterator[Clause]:
     best = result.quickest_in_race
     yield _timed("quickest", best) if best else clause("none_timed")
+    if stop := result.least_stationary:
+        yield clause("stood_least", Person(stop.driver), time=stop.stationary_seconds, lap=stop.lap)
 
 
 def _timed(key: str, stop: TimedStop) -> Clause:
@@ -75,6 +98,7 @@ PICKS = Picks[StopReport](
         "own_quickest": each(_rows, _quickest),
         "quickest_in_race": _quickest_in_race,
         "field_stops": _field_stops,
+        "stationary": _stationary,
     },
     usual=lambda result: ["stops"] if result.named else ["field_stops", "stops"],
     absences=_absences,

@@ -11,6 +11,7 @@ from pitwall.tools.topic import Topic
 
 STOPS = m.STOPS
 HOW_LONG = m.HOW_LONG
+STATIONARY = m.declare("stationary", m.OF_A_RACE)
 
 
 def stops(q: Reading, setting: Setting) -> ToolCall | None:
@@ -39,8 +40,16 @@ def stops(q: Reading, setting: Setting) -> ToolCall | None:
     )
 
 
+def stationary(q: Reading, setting: Setting) -> ToolCall | None:
+    drivers, words = q.names(m.DRIVER_NAME), m.RACE_WORDS | STOPS | STATIONARY | m.TIME | m.LAP_TIME
+    words |= m.DRIVER_NAME | HOW_LONG if drivers else m.WHO | m.FASTEST
+    fits = q.has(STATIONARY) and q.has(m.DRIVER_NAME | m.FASTEST) and q.only(words)
+    race = setting.race(q) if fits else None
+    return said("get_pit_stops", "stationary", **race, drivers=drivers) if race else None
+
+
 def follow_up(q: Reading, topic: Topic, setting: Setting) -> ToolCall | None:
     return shapes.same_question(q, topic)
 
 
-GRAMMAR = Grammar([stops], {"get_pit_stops": follow_up})
+GRAMMAR = Grammar([stops, stationary], {"get_pit_stops": follow_up})

@@ -20,7 +20,7 @@ from pitwall.subjects.stops.picks import PICKS
 from pitwall.tools.coverage import DataTopic
 from pitwall.tools.race_facts import RaceFacts
 from pitwall.tools.race_tool import RaceTool
-from pitwall.tools.remarks import Remark, lap_ranges, remark, seconds, short_name
+from pitwall.tools.remarks import Remark, lap_ranges, remark, seconds, short_name, tyre_remark
 from pitwall.tools.timing import stop_timing
 from pitwall.tools.tool import COMMA_LIST, Name, Naming, RaceName, Round, Season
 
@@ -38,7 +38,6 @@ class PitStops(RaceTool[StopReport]):
     command = "stops"
     covers = (DataTopic.PIT_STOPS,)
     picks = PICKS
-    mistaken_for = (DataTopic.TYRES,)
 
     async def get_pit_stops(
         self, season: Season, race: RaceName = None, round: Round = None, drivers: Drivers = None
@@ -46,8 +45,8 @@ class PitStops(RaceTool[StopReport]):
         """Pit stops in a race (2011 on): how many, on which laps, the quickest.
 
         `stops` counts real stops: not red_flag_laps, nor no_stop_laps (through the pit lane behind
-        the safety car, or a drive-through). Times are for the whole pit lane, not the tyre change;
-        say so.
+        the safety car, or a drive-through). pit_lane_seconds are for the whole pit lane, not
+        the tyre change; say so. Name a compound or a stationary time only if the result has it.
         """
         choice = await self.lookup.race(season, round, race)
         timing = await stop_timing(self.data, choice.race)
@@ -63,8 +62,9 @@ class PitStops(RaceTool[StopReport]):
             field_recorded_visits=kinds.total(),
             field_red_flag_stoppages=kinds["red_flag"] or None,
             field_passes_without_stopping=kinds["safety_car_pass"] + kinds["drive_through"] or None,
-            quickest_in_race=_quickest([*timing.runs.values()]),
-            quickest_of_named=_quickest(runs) if named else None,
+            quickest_in_race=_quickest([*timing.runs.values()], timing),
+            least_stationary=_quickest([*timing.runs.values()], timing, standing=True),
+            quickest_of_named=_quickest(runs, timing) if named else None,
             drivers=[_driver_stops(run, timing, bool(named)) for run in runs],
             notes=[*_notes(timing, named, runs)],
             named=bool(named),
@@ -88,6 +88,7 @@ class PitStops(RaceTool[StopReport]):
 def _driver_stops(run: Run, timing: Timing, named: bool) -> DriverStops:
     stops = run.stops
     times = [seconds(stop.duration_ms) if stop.duration_ms else "untimed" for stop in stops]
+    standing = [_stationary(stop, timing) for stop in stops]
     return DriverStops(
         driver_id=run.driver.id,
         driver=run.driver.name,
@@ -96,24 +97,45 @@ def _driver_stops(run: Run, timing: Timing, named: bool) -> DriverStops:
         stops=len(stops),
         stop_laps=[stop.lap for stop in stops],
         pit_lane_seconds=times if named and times else None,
-        best=_quickest([run]),
+        stationary_seconds=[each or "untimed" for each in standing]
+        if named and any(standing)
+        else None,
+        compounds=[one.compound or "unknown" for one in timing.tyres.get(run.driver.id, ())]
+        or None,
+        best=_quickest([run], timing),
         red_flag_laps=run.laps_of("red_flag") or None,
         no_stop_laps=run.laps_of("safety_car_pass", "drive_through") or None,
     )
 
 
-def _quickest(runs: Sequence[Run]) -> TimedStop | None:
+def _stationary(stop: Visit, timing: Timing) -> str | None:
+    """OpenF1 has it to a tenth."""
+    ms = timing.stationary_ms.get((stop.driver_id, stop.lap))
+    return f"{ms / 1000:.1f}" if ms else None
+
+
+def _quickest(runs: Sequence[Run], timing: Timing, standing: bool = False) -> TimedStop | None:
+    """Go by the time in the pit lane, or else by the time standing still."""
     timed: list[tuple[int, Visit, Run]] = [
-        (stop.duration_ms, stop, run) for run in runs for stop in run.stops if stop.duration_ms
+        (ms, stop, run)
+        for run in runs
+        for stop in run.stops
+        if stop.duration_ms
+        if (
+            ms := timing.stationary_ms.get((stop.driver_id, stop.lap))
+            if standing
+            else stop.duration_ms
+        )
     ]
     if not timed:
         return None
-    ms, stop, run = min(timed, key=lambda each: each[0])
+    _, stop, run = min(timed, key=lambda each: each[0])
     return TimedStop(
         driver_id=run.driver.id,
         driver=run.driver.name,
         lap=stop.lap,
-        pit_lane_seconds=seconds(ms),
+        pit_lane_seconds=seconds(stop.duration_ms or 0),
+        stationary_seconds=_stationary(stop, timing),
         team=team_name(run.result.team),
     )
 
@@ -128,7 +150,11 @@ def _notes(timing: Timing, named: Sequence[Driver], runs: Sequence[Run]) -> Iter
     for kind in ("red_flag", "safety_car_pass", "drive_through"):
         if laps := {lap for run in counted for lap in run.laps_of(kind)}:
             yield remark(f"uncounted.{kind}", laps=lap_ranges(laps), count=len(laps))
+    if named:
+        yield from tyre_remark({run.driver: timing.tyres.get(run.driver.id, ()) for run in runs})
     yield remark("pit_lane_time")
+    if not timing.tyres:
+        yield remark("no_tyres")
 
 
 TOOLS = (PitStops,)

@@ -1,0 +1,1 @@
+"""The sessions that are held of OpenF1, and the race that is on now."""

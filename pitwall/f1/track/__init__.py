@@ -1,0 +1,1 @@
+"""What live timing recorded of a session, and what follows from it."""

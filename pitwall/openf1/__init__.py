@@ -1,0 +1,1 @@
+"""OpenF1: its REST API, its live feed and their formats."""

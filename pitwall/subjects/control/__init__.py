@@ -1,0 +1,1 @@
+"""What race control announced: penalties, safety cars, red flags and deleted laps."""

@@ -1,0 +1,1 @@
+"""The race that the asker is watching, live or replayed."""

@@ -1,0 +1,90 @@
+"""How the race that is on stands, as far as the asker has seen it."""
+
+import asyncio
+from collections.abc import Mapping
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from pitwall.cards.reply import Card
+from pitwall.cards.wording import Wording
+from pitwall.errors import NotCovered, NotRunYet
+from pitwall.f1.track.standing import silence, standing
+from pitwall.subjects.live import view
+from pitwall.subjects.live.facts import OnTrack, RunningOrder
+from pitwall.subjects.live.picks import PICKS
+from pitwall.tools.coverage import DataTopic
+from pitwall.tools.lookup import LAST, NEXT, RaceChoice
+from pitwall.tools.tool import TOP, AnySeason, Drivers, RaceName, Round
+from pitwall.tools.track import TrackTool
+from pitwall.voice.leads import lead_of
+
+
+class Live(TrackTool[RunningOrder]):
+    name = "get_live_order"
+    part_of, about = "get_race_story", "live"
+    covers = (DataTopic.LIVE,)
+    picks = PICKS
+
+    async def get_live_order(
+        self,
+        season: AnySeason = None,
+        race: RaceName = None,
+        round: Round = None,
+        drivers: Drivers = None,
+        position: Annotated[int | None, Field(ge=0, le=60, description="With live")] = None,
+    ) -> RunningOrder:
+        """order, gaps and tyres in the race that is on now."""
+        sessions = self.lookup.sessions
+        if (on := await sessions.on_air(may_ask=True)) is None:
+            if sessions.listener is None:
+                raise NotCovered("there is no live timing here", "answer.no_live")
+            raise NotCovered("live timing is for races and sprints; none is on", "live.none_on")
+        weekend, session = on
+        is_named = round or (race and race not in LAST | NEXT)
+        if (
+            is_named
+            and (await self.locate(season or weekend.season, race, round, session)).race != weekend
+        ):
+            raise NotCovered(
+                f"the race that is on is the {weekend.title}", "live.another", race=weekend
+            )
+        found = await self.find(RaceChoice(weekend), session, drivers)
+        recording, instant = found.held.recording, found.held.instant
+        if not (instant and recording.messages and recording.places):
+            raise NotCovered("the live feed has given nothing so far", "live.no_feed", race=weekend)
+        now = await asyncio.to_thread(standing, recording, instant)
+        if now.phase == "not_started":
+            raise NotRunYet(
+                f"the {weekend.title} has not started", "live.not_started", race=weekend
+            )
+        quiet = silence(recording, instant)
+        return RunningOrder(
+            **found.header | {"up_to_lap": None},
+            lap=now.lap,
+            phase=now.phase,
+            running_order=[
+                OnTrack.of(one, recording)
+                for one in now.runners
+                if one.position <= TOP or one.position == position or one.car in found.named
+            ],
+            out_of_the_race=[recording.driver(r.car).name for r in now.runners if r.is_out] or None,
+            silent_minutes=int(quiet.total_seconds() // 60) if quiet else None,
+            position_asked=position or None,
+        )
+
+    async def complete(self, args: Mapping[str, Any], timezone: str | None) -> dict[str, Any]:
+        return {**args}
+
+    async def instead(self, args: Mapping[str, Any], error: NotRunYet) -> NotRunYet:
+        return error
+
+    def lead(self, result: RunningOrder, focus: str | None, say: Wording) -> str:
+        return lead_of(PICKS, result, focus, say)
+
+    def card(self, result: RunningOrder, say: Wording) -> Card:
+        title = view.heading(result.title(say), result.lap, result.phase, say)
+        return Card(title, view.table(result.running_order, say), result.race_notes(say))
+
+
+TOOLS = (Live,)

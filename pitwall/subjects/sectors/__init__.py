@@ -1,0 +1,1 @@
+"""Two qualifying laps side by side."""

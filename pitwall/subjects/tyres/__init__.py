@@ -1,0 +1,1 @@
+"""The tyres that each driver ran."""

@@ -1,0 +1,1 @@
+"""The weather during a session."""
