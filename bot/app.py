@@ -14,17 +14,18 @@ from bot.courier import Courier
 from bot.desk import FrontDesk
 from bot.health import serve_http
 from bot.lease import LEASE_SECONDS, Lease
+from bot.live import Live
 from bot.metrics import Metrics
 from bot.platforms import discord, slack
 from bot.progress import Progress
 from bot.service import Service
 from bot.settings import BotSettings
 from bot.store import Store, open_store
-from bot.store.allowance import SharedAllowance
+from bot.store.allowance import OPENF1, SharedAllowance
 from bot.threads import Threads
 from bot.worker import Worker
 from pitwall.archive.keeper import Keeper
-from pitwall.archive.service import ALLOWANCE_FILE
+from pitwall.archive.service import ALLOWANCE_FILE, local_openf1_allowance
 from pitwall.core import Core, open_core
 from pitwall.jolpica.allowance import FileAllowance
 from pitwall.settings import SettingsError
@@ -44,7 +45,8 @@ async def serve(
     """Serve every platform that has tokens, until `stop` is set."""
     async with open_store(settings) as store:
         allowance = SharedAllowance(store, FileAllowance(settings.home / ALLOWANCE_FILE))
-        async with open_core(settings, allowance=allowance) as core:
+        openf1 = SharedAllowance(store, local_openf1_allowance(settings), OPENF1)
+        async with open_core(settings, allowance=allowance, openf1_allowance=openf1) as core:
             http, commands = web.Application(), core.toolbox.commands()
             created = [create(settings, environment, commands, http) for create in PLATFORMS]
             if not any(created):
@@ -67,7 +69,7 @@ def assemble(
 ) -> Service:
     named = {platform.name: platform for platform in platforms}
     metrics, known, lease = Metrics(), Threads(store), Lease(store, lease_seconds)
-    channels = Channels(core, store, named)
+    channels = Channels(core, store, named, settings.replays_per_workspace)
     alerts = Alerts(core, store, named, settings.serves, channels)
     progress = Progress(store, lease, named)
     conversation = Conversation(settings, core, store, known, channels, metrics)
@@ -76,4 +78,5 @@ def assemble(
         store, lease, conversation, courier, progress, named, settings.model_concurrency
     )
     desk = FrontDesk(settings, core, store, known, channels, progress, worker.wake)
-    return Service(settings, core, store, named, lease, desk, worker, alerts, metrics)
+    live = Live(core, store, lease, named, channels, alerts, settings.serves)
+    return Service(settings, core, store, named, lease, desk, worker, alerts, metrics, live)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import timedelta
-from typing import Any, Literal, Protocol
+from typing import Any, Literal, Protocol, runtime_checkable
 
 from pitwall.cards.reply import Reply, ToolCall
 
@@ -82,6 +82,8 @@ class Outgoing:
     """The role or user group that an admin chose for reminders: the only ping there is."""
     open_thread: bool = False
     """For `post`: start a thread on the message."""
+    key: str = ""
+    """For `post`: tells a message from an earlier one with the same words."""
 
 
 class DeliveryError(Exception):
@@ -165,6 +167,14 @@ class Platform(Protocol):
 
     async def check_channel(self, place: Place) -> None:
         """Raise `CannotPost` unless the bot can post here."""
+
+
+@runtime_checkable
+class Editor(Protocol):
+    """A platform that can also change a message in place."""
+
+    async def show(self, place: Place, outgoing: Outgoing, message: str | None) -> str:
+        """Put this in place of that message, or with None in a new one, and return its id."""
 
 
 @dataclass(frozen=True)

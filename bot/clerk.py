@@ -58,6 +58,9 @@ class Clerk:
     async def configure(self, command: Command) -> Reply:
         return await self._channels.command(command)
 
+    async def replay(self, command: Command) -> Reply:
+        return await self._channels.command(command)
+
     async def _wording(self, command: Command) -> Wording:
         channel = await self._channels.preferences(command.place)
         return wording((channel and channel.language) or command.language)

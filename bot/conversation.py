@@ -25,6 +25,7 @@ from bot.store.model_quota import Reservation
 from bot.store.queue import SUSPECT_CRASHES, Claim
 from bot.store.sql import thread_key
 from bot.threads import Threads
+from pitwall.archive.track.viewpoint import Viewpoint
 from pitwall.cards.reply import Reply, ToolCall
 from pitwall.cards.wording import wording
 from pitwall.core import Core
@@ -128,6 +129,7 @@ class Conversation:
             timezone=channel.timezone if channel else None,
             locale=incoming.language,
             addressed=incoming.addressed,
+            viewpoint=channel.viewpoint(incoming.place) if channel else Viewpoint(),
         )
         return question, [Turn.model_validate_json(turn) for turn in stored]
 

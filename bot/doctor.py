@@ -15,13 +15,14 @@ from bot.platforms import discord, slack
 from bot.settings import BotSettings
 from bot.store import doctor as store
 from pitwall.archive.database import ARCHIVE_FILE
-from pitwall.archive.service import open_archive
+from pitwall.archive.service import open_archive, openf1_client
 from pitwall.clock import Clock
 from pitwall.env_file import OURS, EnvFile
 from pitwall.errors import PitWallError, SourceUnavailable
 from pitwall.f1db.client import F1dbClient
 from pitwall.jolpica.client import JolpicaClient
 from pitwall.jolpica.requests import Requests
+from pitwall.openf1.check_up import check_up
 from pitwall.settings import Environment, SettingsError, Variables
 
 PATIENCE_SECONDS = 30.0
@@ -46,6 +47,7 @@ async def examine(saved: EnvFile) -> list[Finding]:
         "Archive": (lambda: _archive(settings), "_HOME"),
         "Jolpica": (lambda: _jolpica(settings), "_JOLPICA|_OFFLINE"),
         "F1DB": (lambda: _f1db(settings), "_F1DB|_OFFLINE|_HOME"),
+        "OpenF1": (lambda: _openf1(settings), "OPENF1|_OFFLINE"),
     }
 
     async def run(subject: str, check: Check, needs: str) -> list[Finding]:
@@ -225,6 +227,18 @@ async def _f1db(settings: BotSettings) -> list[Finding]:
     if is_in_use and held and held.tag == tag:
         return [Finding("F1DB", "ok", detail)]
     return [Finding("F1DB", "note", f"{detail}; `pitwall data sync` takes {tag}")]
+
+
+async def _openf1(settings: BotSettings) -> list[Finding]:
+    if settings.offline:
+        detail = "not asked, as PITWALL_OFFLINE is set; only the sessions already held are used"
+        return [Finding("OpenF1", "note", detail)]
+    clock = Clock(settings.now)
+    client = openf1_client(settings, clock, _Uncounted())
+    try:
+        return [Finding("OpenF1", *await check_up(client, settings, clock.now().year))]
+    finally:
+        await client.close()
 
 
 class _Uncounted:

@@ -13,6 +13,7 @@ from bot.alerts import Alerts
 from bot.background import repeat, running, survive, until
 from bot.chat import Desk, Platform
 from bot.lease import Lease
+from bot.live import Live
 from bot.metrics import Metrics
 from bot.settings import BotSettings
 from bot.store import Store, allowance, queue, retention
@@ -39,6 +40,7 @@ class Service:
     worker: Worker
     alerts: Alerts
     metrics: Metrics
+    live: Live | None = None
     _answering: bool = field(default=False, init=False)
 
     async def run(self, stop: asyncio.Event, first_run: Callable[[], Awaitable[object]]) -> None:
@@ -101,6 +103,8 @@ class Service:
             chores.create_task(survive("Warming up", self.core.engineer.warm_up()))
             chores.create_task(repeat("The archive's keeper", keep_archive, _RESTART_SECONDS))
             chores.create_task(repeat("Alerts", self.alerts.run, _RESTART_SECONDS))
+            if self.live:
+                chores.create_task(repeat("Live races", self.live.run, _RESTART_SECONDS))
             await asyncio.sleep(_EXPIRY_SECONDS)
             await repeat("Expiry", self.expire, _EXPIRY_SECONDS)
 

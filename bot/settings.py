@@ -28,6 +28,7 @@ class BotSettings(Settings):
     )
     queue_length: int = Field(default=2000, ge=1, alias="PITWALL_QUEUE_LENGTH")
     model_concurrency: int = Field(default=16, ge=1, alias="PITWALL_MODEL_CONCURRENCY")
+    replays_per_workspace: int = Field(default=3, ge=0, alias="PITWALL_REPLAYS_PER_WORKSPACE")
     allowed_workspaces: tuple[str, ...] = Field(default=(), alias="PITWALL_ALLOWED_WORKSPACES")
 
     thread_days: float = Field(default=30, gt=0, le=36500, alias="PITWALL_THREAD_DAYS")

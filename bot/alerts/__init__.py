@@ -6,6 +6,7 @@ from contextlib import AsyncExitStack, suppress
 from datetime import timedelta
 from functools import partial
 
+from aiolimiter import AsyncLimiter
 from sqlalchemy import Connection
 
 from bot.alerts import outbox
@@ -57,10 +58,14 @@ class Alerts:
         self._reminders = Reminders(core, store)
         self._results = Results(core, store)
         spoilers = Spoilers(core, store)
-        self._dispatchers = [
-            Dispatcher(one, store, self._lease, core.clock, spoilers, self._offered, serves)
-            for one in platforms.values()
-        ]
+        self._dispatchers = {
+            name: Dispatcher(one, store, self._lease, core.clock, spoilers, self._offered, serves)
+            for name, one in platforms.items()
+        }
+
+    def pace(self, platform: str) -> AsyncLimiter:
+        """Return the limit on what is posted there unasked."""
+        return self._dispatchers[platform].pace
 
     async def run(self) -> None:
         """Send alerts until cancelled. It is started again if it raises."""
@@ -73,7 +78,7 @@ class Alerts:
                 # Apart, so that a reminder never waits while a result is being fetched.
                 for name, watch in ("Reminders", self._reminders), ("Debriefs", self._results):
                     tasks.create_task(repeat(name, partial(self._tick, watch), TICK_SECONDS))
-                for dispatcher in self._dispatchers:
+                for dispatcher in self._dispatchers.values():
                     tasks.create_task(dispatcher.run())
                 await repeat("Expiry of alerts", self.expire, _EXPIRY_SECONDS)
 
@@ -132,5 +137,5 @@ class Alerts:
         return {_WELCOME: hello, **self._reminders.alerts, **self._results.alerts}
 
     def _wake(self) -> None:
-        for dispatcher in self._dispatchers:
+        for dispatcher in self._dispatchers.values():
             dispatcher.wake()

@@ -18,9 +18,12 @@ from pitwall.cards.wording import Wording, wording
 from pitwall.core import Core
 from pitwall.errors import PitWallError
 from pitwall.f1.model import Race, Result
+from pitwall.f1.track.rows import TrackSession
 from pitwall.shared_tasks import Once
+from pitwall.subjects.control.facts import ControlReport
 from pitwall.subjects.standings.facts import Tally
 from pitwall.subjects.title.facts import Outlook
+from pitwall.subjects.tyres.facts import TyreReport
 from pitwall.tools.timing import best_green_pace
 
 LAPS_SECONDS = 6.0
@@ -97,12 +100,28 @@ class Debrief:
 
     async def _story(self) -> Story:
         story = await self._bare_story()
+        story = replace(story, **await self._from_openf1())
         if not self._is_sprint:
             with suppress(PitWallError, TimeoutError):
                 async with asyncio.timeout(LAPS_SECONDS):
                     pace = await best_green_pace(self._core.data, self._fixture.race)
                     return replace(story, pace=pace)
         return story
+
+    async def _from_openf1(self) -> dict[str, Any]:
+        """Return the winner's tyres and the penalties, if they are held or come quickly."""
+        race = self._fixture.race
+        session: TrackSession = "sprint" if self._is_sprint else "race"
+        held = await self._core.lookup.sessions.extras(race, session)
+        if not (held and held.is_whole):
+            return {}
+        args = {"season": race.season, "round": race.round, "session": session}
+        calls = (ToolCall(name, args) for name in ("get_tyres", "get_race_control"))
+        tyres, control = [(await self._toolbox.attempt(call)).outcome for call in calls]
+        return {
+            "strategy": tyres.strategies[0] if isinstance(tyres, TyreReport) else None,
+            "control": control if isinstance(control, ControlReport) else None,
+        }
 
     async def _bare_story(self) -> Story:
         race = self._fixture.race

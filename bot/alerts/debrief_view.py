@@ -11,9 +11,13 @@ from pitwall.cards.reply import Column, Reply, Table
 from pitwall.cards.wording import Wording
 from pitwall.f1.model import Race
 from pitwall.f1.times import format_time
+from pitwall.subjects.control.facts import ControlReport
 from pitwall.subjects.results.facts import Classification
+from pitwall.subjects.tyres.facts import Strategy
 from pitwall.tools.timing import BestPace
 from pitwall.tools.toolbox import Toolbox, ToolRun
+from pitwall.tools.track import first_few, penalty_in_a_list
+from pitwall.tools.tyres import set_in_words
 from pitwall.tools.views import short_names
 from pitwall.turns import StoredCall, Turn
 
@@ -32,6 +36,9 @@ class Story:
     result: ToolRun
     championship: Championship | None
     pace: BestPace | None = None
+    strategy: Strategy | None = None
+    """The winner's."""
+    control: ControlReport | None = None
 
     def event(self, say: Wording) -> str:
         title = say.race(self.race.season, self.race.name)
@@ -41,6 +48,14 @@ class Story:
 async def debrief(toolbox: Toolbox, story: Story, say: Wording) -> Message:
     assert isinstance(story.result.outcome, Classification)
     lines = [toolbox.lead(story.result, say)]
+    if (winner := story.strategy) and winner.sets:
+        sets = [set_in_words(one, say) for one in winner.sets]
+        lines.append(say("alerts.debrief.strategy", driver=winner.driver, sets=sets))
+    if story.control:
+        given = story.control.penalties_announced
+        each = [penalty_in_a_list(one.driver, one.penalty, say) for one in given]
+        key = "penalties" if each else "no_penalties"
+        lines.append(say(f"alerts.debrief.{key}", each=first_few(each, say)))
     if gains := story.result.outcome.most_places_gained:
         movers = [
             say(
@@ -59,6 +74,7 @@ async def debrief(toolbox: Toolbox, story: Story, say: Wording) -> Message:
     elif not story.is_sprint:
         lines.append(say("alerts.debrief.no_pace"))
     runs = [await _charted(toolbox, story.result) if story.pace else story.result]
+    runs[0] = replace(runs[0], openf1=runs[0].openf1 or bool(story.strategy or story.control))
     if championship := story.championship:
         lines.append(toolbox.lead(championship.title, say))
         # The points chart stops at the last Grand Prix, so it would leave a sprint out.

@@ -69,7 +69,7 @@ class Dispatcher:
         self._offered = offered
         self._serves = serves
         pace = PACES.get(platform.name, OTHER_PACE)
-        self._posts = AsyncLimiter(_BURST, _BURST / pace.posts_a_second)
+        self.pace = AsyncLimiter(_BURST, _BURST / pace.posts_a_second)
         self._charts = AsyncLimiter(pace.chart_burst, 60 * pace.chart_burst / pace.charts_a_minute)
         self._jobs: dict[int, asyncio.Task[None]] = {}
         self._quick: set[int] = set()
@@ -154,7 +154,7 @@ class Dispatcher:
         if message is None:
             return await self._put_back(claim, owner, None)
         outgoing = await self._wrap(claim, message)
-        await self._posts.acquire(min(claim.senders, _BURST))
+        await self.pace.acquire(min(claim.senders, _BURST))
         if not await self._lease.holds(owner):
             return None
         latest = self._offered().get(claim.event)

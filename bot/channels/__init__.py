@@ -2,19 +2,21 @@
 
 import time
 from collections.abc import Awaitable, Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import TypeVar
 
 from sqlalchemy import Connection
 
 from bot.channels import changes, orders
+from bot.channels.replays import PER_WORKSPACE, Replays
 from bot.channels.spoilers import Spoilers
 from bot.chat import CannotPost, Command, DeliveryError, Gone, Outgoing, Place, Platform
 from bot.commands.help import written
 from bot.languages import retell
-from bot.store import Store, channels
+from bot.store import Store, broadcasts, channels
 from bot.store.sql import lock
+from pitwall.archive.track.viewpoint import Viewpoint
 from pitwall.cards.reply import Reply
 from pitwall.cards.wording import Wording, wording
 from pitwall.core import Core
@@ -30,10 +32,23 @@ _PATIENCE = 20
 class Preferences:
     language: str | None = None
     timezone: str | None = None
+    delay: int = 0
+    replays: Mapping[str, Viewpoint] = field(default_factory=dict, hash=False)
+    """By thread."""
+
+    def viewpoint(self, place: Place) -> Viewpoint:
+        return self.replays.get(place.thread) or Viewpoint(self.delay)
 
 
 class Channels:
-    def __init__(self, core: Core, store: Store, platforms: Mapping[str, Platform]) -> None:
+    def __init__(
+        self,
+        core: Core,
+        store: Store,
+        platforms: Mapping[str, Platform],
+        most_replays: int = PER_WORKSPACE,
+    ) -> None:
+        self.replays = Replays(core, store, platforms, most_replays)
         self.on_joined: list[Callable[[Place], Awaitable[None]]] = []
         self.before_subscribing: list[Callable[[], Awaitable[None]]] = []
         self._core = core
@@ -49,9 +64,12 @@ class Channels:
             self._remembered, self._forget_at = {}, time.monotonic() + _REMEMBER_SECONDS
         remembered, key = self._remembered, channels.key(place)
         if key not in remembered:
-            channel = await self._store.transact(partial(channels.load, place=place))
-            remembered[key] = Preferences(channel.language, channel.timezone)
+            remembered[key] = await self._store.transact(partial(_preferences, place=place))
         return remembered[key] if remembered[key] != Preferences() else None
+
+    def forget(self) -> None:
+        """Read the settings afresh for the next question."""
+        self._remembered = {}
 
     async def outgoing(self, place: Place, reply: Reply) -> Outgoing:
         """Hide a reply that falls in the channel's spoiler window. Asked for every answer."""
@@ -65,6 +83,10 @@ class Channels:
         channel = await self._store.transact(partial(channels.load, place=command.place))
         say = wording(channel.language or command.language)
         try:
+            if command.name == "replay":
+                done = await self.replays.command(command, say)
+                self.forget()
+                return _reply(say, done)
             return await self._configure(command, channel, say)
         except orders.BadOrder as error:
             return _reply(say, changes.complaint(error, command, say))
@@ -98,6 +120,10 @@ class Channels:
             return _reply(say, say("alerts.shown.opening"), *changes.describe(before, say), hint)
         wanted = orders.read(command, self._core.lookup.zone)
         after = changes.changed(before, command, wanted)
+        if after.live and wanted.get("live") and self._core.lookup.sessions.listener is None:
+            return _reply(
+                say, say("alerts.needs_account", replay=written(platform, "replay", race="last"))
+            )
         if command.name == "unsubscribe" and not before.follows_anything:
             return _reply(say, say("alerts.not_subscribed"))
         if command.name != "unsubscribe" and after.follows_anything:
@@ -116,8 +142,13 @@ class Channels:
 
     async def _change(self, work: Callable[[Connection], T], patience: float = 5) -> T:
         result = await self._store.transact(work, patience=patience)
-        self._remembered = {}
+        self.forget()
         return result
+
+
+def _preferences(connection: Connection, place: Place) -> Preferences:
+    channel, replays = channels.load(connection, place), broadcasts.replays(connection, place)
+    return Preferences(channel.language, channel.timezone, channel.delay, replays)
 
 
 def _reply(say: Wording, *lines: str) -> Reply:

@@ -13,9 +13,10 @@ from bot.chat import Command
 from bot.commands.help import written
 from bot.commands.registry import CHANNEL_OPTIONS
 from bot.languages import tell
-from bot.store import channels
+from bot.store import broadcasts, channels
 from bot.store.channels import MAX_MINUTES, MAX_SPOILER_HOURS, SESSIONS, Channel
 from bot.store.sql import lock
+from pitwall.archive.track.viewpoint import MAX_DELAY_SECONDS
 from pitwall.cards.wording import Wording, languages
 from pitwall.f1.names.zones import zone_name
 
@@ -27,17 +28,20 @@ def changed(channel: Channel, command: Command, wanted: Mapping[str, Any]) -> Ch
     """Return the channel as a command would leave it. Subscribing adds to what it follows."""
     named = wanted.get("sessions", ())
     if command.name == "unsubscribe":
-        if others := wanted.keys() - {"sessions", "debrief"}:
+        if others := wanted.keys() - {"sessions", "debrief", "live"}:
             raise BadOrder("unsubscribe", min(others))
         everything = not wanted or named == SESSIONS
         kept = () if everything else tuple(one for one in channel.sessions if one not in named)
         # Someone who leaves their last session expects silence.
         silence = everything or (channel.sessions and not kept)
         debrief = channel.debrief and "debrief" not in wanted and not silence
-        return replace(channel, sessions=kept, debrief=debrief)
+        live = channel.live and "live" not in wanted and not everything
+        return replace(channel, sessions=kept, debrief=debrief, live=live)
     if command.name == "subscribe":
-        if not channel.follows_anything:
-            only_debrief = wanted == {"debrief": True}
+        if "live" in wanted and wanted.keys().isdisjoint({"sessions", "minutes", "debrief"}):
+            channel = replace(channel, locale=channel.locale or command.language)
+        elif not (channel.sessions or channel.debrief):
+            only_debrief = {**wanted, "live": None} == {"debrief": True, "live": None}
             named = wanted.get("sessions", () if only_debrief else DEFAULT_SESSIONS)
             channel = replace(channel, debrief=True, locale=command.language or channel.locale)
         sessions = tuple(one for one in SESSIONS if one in (*channel.sessions, *named))
@@ -55,6 +59,8 @@ def carry_out(
     else:
         channel = replace(channel, subscribed=None)
         channels.cancel_alerts(connection, channel.place)
+    if not channel.live:
+        broadcasts.stop_live(connection, channel.place)
     channels.save(connection, channel)
     return channel
 
@@ -69,13 +75,20 @@ def describe(channel: Channel, say: Wording) -> list[str]:
     states = {
         "reminders": "on" if sessions else "off",
         "debrief": debrief if channel.debrief else "off",
+        "live": ("delayed" if channel.delay else "on") if channel.live else "off",
         "ping": "on" if channel.ping else "off",
         "spoilers": "on" if channel.spoilers else "off",
         "language": "on" if channel.language else "off",
         "timezone": "on" if zone else "off",
         "replies": channel.replies,
     }
-    blanks = {"sessions": sessions, "ahead": ahead, "hours": hours, "zone": zone}
+    blanks = {
+        "sessions": sessions,
+        "ahead": ahead,
+        "hours": hours,
+        "zone": zone,
+        "delay": channel.delay,
+    }
     return [
         f"• {tell(say, f'alerts.shown.{name}.{state}', **blanks)}" for name, state in states.items()
     ]
@@ -91,6 +104,7 @@ def complaint(error: BadOrder, command: Command, say: Wording) -> str:
         minutes=MAX_MINUTES,
         hours=MAX_SPOILER_HOURS,
         length=MAX_LENGTH,
+        seconds=MAX_DELAY_SECONDS,
         languages=say.join(languages(), "or"),
     )
     examples = [written(platform, "settings", **{option: _EXAMPLES[option]})]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from itertools import pairwise
 from typing import Any
 from zoneinfo import ZoneInfo
 
@@ -9,6 +10,7 @@ from bot.chat import Command
 from bot.commands.registry import CHANNEL_OPTIONS
 from bot.commands.words import meaning, switch
 from bot.store.channels import MAX_MINUTES, MAX_SPOILER_HOURS, SESSIONS
+from pitwall.archive.track.viewpoint import MAX_DELAY_SECONDS
 from pitwall.cards.wording import languages
 from pitwall.errors import PitWallError
 
@@ -44,6 +46,8 @@ def read(command: Command, zone: Callable[[str], ZoneInfo]) -> dict[str, Any]:
         "sessions": _sessions,
         "minutes": _minutes,
         "debrief": switch,
+        "live": switch,
+        "delay": _delay,
         "ping": _ping,
         "spoilers": _spoilers,
         "language": _language,
@@ -51,7 +55,7 @@ def read(command: Command, zone: Callable[[str], ZoneInfo]) -> dict[str, Any]:
         "replies": _replies,
     }
     wanted = {}
-    for name, value in (typed | dict(command.options)).items():
+    for name, value in _with_live_apart(typed | dict(command.options)).items():
         if name not in readers:
             raise BadOrder("word", name)
         try:
@@ -61,9 +65,25 @@ def read(command: Command, zone: Callable[[str], ZoneInfo]) -> dict[str, Any]:
     return wanted
 
 
+def _with_live_apart(options: dict[str, str]) -> dict[str, str]:
+    """In Discord, "live" is often typed among the sessions."""
+    pieces = re.split(r"([\s,]+)", options.get("sessions", ""))
+    if "live" not in map(meaning, pieces):
+        return options
+    rest = "".join(piece for piece in pieces if meaning(piece) != "live").strip(" ,")
+    others = {name: value for name, value in options.items() if name != "sessions"}
+    return {
+        "live": "on",
+        **others,
+        **({"sessions": re.sub(r"\s*,[\s,]*", ",", rest)} if rest else {}),
+    }
+
+
 def _pairs(text: str) -> Iterator[tuple[str, str]]:
     """Split free text into options. Sessions and a number of minutes need no name before them."""
     words = [word for word in re.split(r"[\s,;=]+|(?<=[^\W\d]):", text.rstrip(" .!")) if word]
+    # Before "vivo", "en" is no language.
+    words = [w for w, after in pairwise([*words, ""]) if meaning(f"{w}-{after}") != "live"]
     words = [word for word in words if meaning(word) != "filler"]
     while words:
         word = words.pop(0)
@@ -72,9 +92,13 @@ def _pairs(text: str) -> Iterator[tuple[str, str]]:
             yield "sessions", word
         elif _AMOUNT.fullmatch(word):
             yield "minutes", _with_unit(word, words)
-        elif meant == "off" and words and meaning(words[0]) in ("debrief", "ping", "spoilers"):
+        elif (
+            meant == "off"
+            and words
+            and meaning(words[0]) in ("debrief", "live", "delay", "ping", "spoilers")
+        ):
             yield meaning(words.pop(0)), word
-        elif meant == "debrief":
+        elif meant in ("debrief", "live"):
             yield meant, words.pop(0) if words and meaning(words[0]) in ("on", "off") else "on"
         elif meant == "timezone":
             name = []
@@ -88,7 +112,7 @@ def _pairs(text: str) -> Iterator[tuple[str, str]]:
 
 
 def _with_unit(word: str, rest: list[str]) -> str:
-    if word.isdecimal() and rest and meaning(rest[0]) in ("minutes", "hours", "days"):
+    if word.isdecimal() and rest and meaning(rest[0]) in ("seconds", "minutes", "hours", "days"):
         # In "spoilers 12 minutes 15", the word belongs to the number after it.
         names_next = len(rest) > 1 and rest[1].isdecimal()
         return word if names_next else f"{word} {rest.pop(0)}"
@@ -113,6 +137,11 @@ def _sessions(text: str) -> tuple[str, ...]:
 
 def _minutes(text: str) -> int:
     return _amount(text, {"": 1, "minutes": 1, "hours": 60, "days": 1440}, 1, MAX_MINUTES)
+
+
+def _delay(text: str) -> int:
+    units = {"": 1, "seconds": 1, "minutes": 60}
+    return 0 if _is_off(text) else _amount(text, units, 0, MAX_DELAY_SECONDS)
 
 
 def _spoilers(text: str) -> int:

@@ -16,6 +16,7 @@ _MODULES = {
     "demo": "demo",
     "ask": "terminal",
     "chat": "terminal",
+    "replay": "replay",
     "tool": "tool",
     "data": "data",
     "run": "run",

@@ -11,6 +11,7 @@ import click
 from pitwall.archive.keeper import Contents, Keeper, ReleaseContents
 from pitwall.archive.service import open_archive
 from pitwall.archive.source import Progress
+from pitwall.archive.track.shelf import Shelf
 from pitwall.clock import Clock
 from pitwall.errors import SourceUnavailable
 from pitwall.settings import Settings
@@ -125,7 +126,10 @@ def _progress_bar(what: str) -> Iterator[Progress]:
 
 
 async def _report(keeper: Keeper) -> None:
-    lines = _of_jolpica(keeper.contents()) | _of_f1db(await keeper.release_contents())
+    contents = keeper.contents()
+    lines = _of_jolpica(contents) | _of_f1db(await keeper.release_contents())
+    held = Shelf(contents.path.parent).count()
+    lines["OpenF1"] = f"{held} sessions; others are fetched when asked for, or by a running bot"
     for label, text in lines.items():
         click.echo(f"{label:<9} {text}")
 

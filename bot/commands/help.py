@@ -65,7 +65,9 @@ def written(platform: str, command: str, **options: str) -> str:
     else:
         plain = {name: "off" if value == "False" else value for name, value in options.items()}
         words = [
-            value.replace(",", " ") if name in own.unnamed else f"{name} {value}"
+            value.replace(",", " ")
+            if name in own.unnamed
+            else f"{name} {value}".removesuffix(" True")
             for name, value in plain.items()
         ]
     return " ".join([f"/{COMMAND}", command, *words])

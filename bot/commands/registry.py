@@ -22,6 +22,8 @@ class Duties(Protocol):
 
     async def configure(self, command: Command) -> Reply: ...
 
+    async def replay(self, command: Command) -> Reply: ...
+
 
 @dataclass(frozen=True)
 class Subcommand:
@@ -51,6 +53,7 @@ class OwnCommand(Subcommand):
     duty: Callable[[Duties], Callable[[Command], Awaitable[Reply]]]
     who: Literal["anyone", "member", "manager"] = "member"
     """A member is anyone in a workspace on the allow-list; a manager may change the channel."""
+    managers_do_more: bool = False
     shows_when_bare: bool = False
     """With no options it changes nothing, so any member may use it."""
     erases: bool = False
@@ -64,6 +67,8 @@ CHANNEL_OPTIONS: Mapping[str, Schema] = {
     "sessions": {"type": "string", "example": "race,qualifying"},
     "minutes": {"type": "integer", "example": "15"},
     "debrief": {"type": "boolean", "example": "False"},
+    "live": {"type": "boolean", "example": "True"},
+    "delay": {"type": "integer", "example": "30"},
     "ping": {"type": "role", "example": "@f1-fans"},
     # A picker of roles cannot say "none".
     "no_ping": {"type": "boolean", "clears": "ping"},
@@ -84,7 +89,10 @@ OWN_COMMANDS: Mapping[str, OwnCommand] = {
             duty=lambda bot: bot.configure,
             who="manager",
             unnamed=("sessions", "minutes"),
-            uses={"subscribe": {"sessions": "race,qualifying", "minutes": "15"}},
+            uses={
+                "subscribe": {"sessions": "race,qualifying", "minutes": "15"},
+                "live": {"live": "True", "delay": "30"},
+            },
         ),
         OwnCommand(
             "unsubscribe", duty=lambda bot: bot.configure, who="manager", uses={"unsubscribe": {}}
@@ -101,6 +109,19 @@ OWN_COMMANDS: Mapping[str, OwnCommand] = {
                 "language": {"language": "pt", "timezone": "America/Sao_Paulo"},
                 "replies": {"replies": "mentions"},
             },
+        ),
+        OwnCommand(
+            "replay",
+            {
+                "race": {"type": "string"},
+                "season": {"type": "integer"},
+                "lap": {"type": "integer"},
+                "stop": {"type": "boolean"},
+            },
+            duty=lambda bot: bot.replay,
+            managers_do_more=True,
+            unnamed=("race",),
+            uses={"replay": {"race": "brazil 2024"}},
         ),
         HELP,
         OwnCommand(

@@ -41,10 +41,13 @@ class Channel:
     subscribed: float | None = None
     replies: Literal["threads", "mentions"] = "threads"
     """With `mentions`, a message that is not addressed is dropped unread."""
+    live: bool = False
+    delay: int = 0
+    """Seconds for which a live race is held back."""
 
     @property
     def follows_anything(self) -> bool:
-        return bool(self.sessions or self.debrief)
+        return bool(self.sessions or self.debrief or self.live)
 
     @property
     def speaks(self) -> str | None:

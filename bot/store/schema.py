@@ -12,6 +12,7 @@ from sqlalchemy import (
     Table,
     Text,
     UniqueConstraint,
+    false,
 )
 
 metadata = MetaData()
@@ -108,6 +109,13 @@ jolpica_requests = Table(
     Column("at", Double, nullable=False),
 )
 
+openf1_requests = Table(
+    "openf1_requests",
+    metadata,
+    Column("id", _SERIAL, primary_key=True),
+    Column("at", Double, nullable=False),
+)
+
 # All that belongs to a channel is erased with its row.
 channels = Table(
     "channels",
@@ -129,6 +137,8 @@ channels = Table(
     # Since when every alert has been refused there.
     Column("refused", Double),
     Column("replies", Text, nullable=False, server_default="threads"),
+    Column("live", Boolean, nullable=False, server_default=false()),
+    Column("delay", Integer, nullable=False, server_default="0"),
 )
 
 # Each thing that a session's start, or its classification, has been.
@@ -176,4 +186,32 @@ hidden_replies = Table(
     Column("reply", Text, nullable=False),
     Column("expires", Double, nullable=False),
     Index("hidden_replies_by_channel", "channel"),
+)
+
+# A thread that a race is being told into, live or replayed. Its owner alone posts there.
+broadcasts = Table(
+    "broadcasts",
+    metadata,
+    Column("id", _SERIAL, primary_key=True),
+    Column("channel", Text, ForeignKey("channels.key", ondelete="CASCADE"), nullable=False),
+    Column("subject", Text, nullable=False),
+    Column("season", Integer, nullable=False),
+    Column("round", Integer, nullable=False),
+    Column("session", Text, nullable=False),
+    # A replay's seconds behind the race, and the instant of the race that it began at.
+    Column("behind", Double),
+    Column("since", Double, nullable=False),
+    Column("starter", Text),
+    # Null until it is opened, and empty where there are no threads.
+    Column("thread", Text),
+    Column("board", Text),
+    # The keys of the events that were posted, as JSON.
+    Column("told", Text, nullable=False, server_default="[]"),
+    # The row stays, so that a live thread which was deleted is not opened again.
+    Column("ended", Boolean, nullable=False, server_default=false()),
+    Column("expires", Double, nullable=False),
+    Column("owner", Text, ForeignKey("replicas.id", ondelete="SET NULL")),
+    UniqueConstraint("channel", "subject", name="broadcasts_once"),
+    Index("broadcasts_by_owner", "owner"),
+    sqlite_autoincrement=True,
 )

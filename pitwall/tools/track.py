@@ -20,6 +20,8 @@ from pitwall.tools.race_tool import RaceTool
 from pitwall.tools.tool import R
 from pitwall.tools.topic import Topic
 
+_IN_WORDS = 8
+
 AnySession = Annotated[TrackSession, Field(description="Default race")]
 
 
@@ -129,3 +131,8 @@ def for_reason(reason: str | None, say: Wording) -> str:
 def penalty_in_a_list(name: str, penalty: Penalty, say: Wording) -> str:
     reason = [reason_in_words(penalty.reason, say)] if penalty.reason else []
     return f"{say.person(name)} ({', '.join([sanction_in_words(penalty, say, 'brief'), *reason])})"
+
+
+def first_few(items: list[str], say: Wording) -> list[str]:
+    more = len(items) - _IN_WORDS
+    return items if more < 2 else [*items[:_IN_WORDS], say("track.more", count=more)]

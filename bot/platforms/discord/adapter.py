@@ -76,6 +76,9 @@ class DiscordPlatform:
     async def post(self, place: Place, outgoing: Outgoing) -> Place:
         return await self._sender.post(place, outgoing)
 
+    async def show(self, place: Place, outgoing: Outgoing, message: str | None) -> str:
+        return await self._sender.show(place, outgoing, message)
+
     async def check_channel(self, place: Place) -> None:
         await access.check_channel(self._connection.client, self._rest, place)
 

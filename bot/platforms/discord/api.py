@@ -78,6 +78,20 @@ class Rest:
         )
         return sent.id
 
+    async def edit(self, channel: int, message: int, page: Page) -> None:
+        """Replace a message's text. It pings nobody, though Discord reads an edit afresh."""
+        await self._paced(
+            lambda client: (
+                client.get_partial_messageable(channel)
+                .get_partial_message(message)
+                .edit(
+                    content=page.content,
+                    embeds=page.embeds,
+                    allowed_mentions=discord.AllowedMentions.none(),
+                )
+            )
+        )
+
     # These three use discord.py's own webhook adapter. Its public calls for a response belong to
     # an `Interaction`, which only the process that heard it has, and a `Webhook` made from the
     # token can neither name the original response nor send in private.

@@ -52,7 +52,7 @@ class Sender:
             outgoing = replace(outgoing, ping=None)
         reply = outgoing.reply
         cards = [(card.title, card.table, card.notes) for card in reply.cards]
-        key = repr((place, reply.lead, cards))
+        key = repr((place, outgoing.key or reply.lead, cards))
         try:
             first = await self._in_channel(place, str(address.channel_id(place)), outgoing, key)
         except NoAccess:
@@ -62,6 +62,15 @@ class Sender:
         if outgoing.open_thread and in_channel and access.allows_threads(self._may(place)):
             return await self._open_thread(place, first, outgoing)
         return place
+
+    async def show(self, place: Place, outgoing: Outgoing, message: str | None) -> str:
+        channel = address.channel_id(place)
+        if message is None:
+            key = repr((place, outgoing.key))
+            return str(await self._in_channel(place, str(channel), outgoing, key))
+        page, *_ = render(outgoing, embeds=self._may(place).embed_links)
+        await self._rest.edit(channel, int(message), page)
+        return message
 
     async def tell(self, token: Token, outgoing: Outgoing) -> None:
         """Fill in a private response."""

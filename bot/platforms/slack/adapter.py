@@ -102,6 +102,12 @@ class SlackPlatform:
         ts = await self._sender.openly(Address(place.channel, place.thread), outgoing)
         return replace(place, thread=place.thread or ts) if outgoing.open_thread else place
 
+    async def show(self, place: Place, outgoing: Outgoing, message: str | None) -> str:
+        if message is None:
+            return await self._sender.openly(Address(place.channel, place.thread), outgoing)
+        await self._sender.update(place.channel, message, outgoing)
+        return message
+
     async def check_channel(self, place: Place) -> None:
         await access.check_channel(self._api, place)
 

@@ -39,7 +39,8 @@ class PrivateReplies:
         return True
 
     async def _run(self, order: Order, place: Place, user: str) -> Reply:
-        matters = OWN_COMMANDS[order.name].who == "manager"
+        own = OWN_COMMANDS[order.name]
+        matters = own.who == "manager" or own.managers_do_more
         allowed = matters and await may_manage(self._api, place, user)
         command = Command(order.name, place, user, allowed, order.words, order.options)
         return await self._desk.command(command)

@@ -49,6 +49,16 @@ class Sender:
                 self._chores.start("share a chart", self._share(below, card.title, card.chart))
         return ts
 
+    async def update(self, channel: str, ts: str, outgoing: Outgoing) -> None:
+        async def update(message: Json) -> str:
+            # Without blocks of its own, the message would keep those that it has.
+            await self._api.post(
+                "chat.update", {"channel": channel, "ts": ts, "blocks": []} | message
+            )
+            return ts
+
+        await _send(update, render(outgoing)[:1])
+
     async def privately(self, to: Address, outgoing: Outgoing) -> None:
         if to.is_dm and not to.response_url:
             await self.openly(to, outgoing)

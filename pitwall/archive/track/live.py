@@ -60,7 +60,13 @@ class LiveRace:
     """The rows so far. One may come twice, late, or both ways."""
 
     def __init__(
-        self, race: Race, session: TrackSession, key: int, start: datetime, roster: Roster
+        self,
+        race: Race,
+        session: TrackSession,
+        key: int,
+        start: datetime,
+        roster: Roster,
+        now: datetime,
     ) -> None:
         self.race = race
         self.session = session
@@ -72,6 +78,9 @@ class LiveRace:
         """Counts the rows that were pushed."""
         self.is_ready = False
         """What was missed has been asked for, if only in vain."""
+        self.is_catching_up = False
+        self.heard = now
+        """When a row was last pushed, by our clock."""
         self.caught_up: datetime | None = None
         self.flag: datetime | None = None
         self._newest_pushed: datetime | None = None
@@ -175,7 +184,7 @@ class Listener:
                 if planned and planned.start and -_MOVED <= now - planned.start <= _LONGEST:
                     key, start = await self._listed(race, session) or (None, now)
                     if key and key not in self._done and -_AHEAD <= now - start <= _LONGEST:
-                        return LiveRace(race, session, key, start, await self._data.roster())
+                        return LiveRace(race, session, key, start, await self._data.roster(), now)
         return None
 
     async def _listed(self, race: Race, session: TrackSession) -> tuple[int, datetime] | None:
@@ -211,7 +220,7 @@ class Listener:
         async def hear() -> None:
             async for wired in rows:
                 if wired.session_key in (None, live.key):
-                    revision = live.revision
+                    revision, live.heard = live.revision, self._clock.now()
                     live.push(wired.value(), wired.version)
                     self._announce(live.revision != revision)
 
@@ -219,6 +228,7 @@ class Listener:
             while not await self._try_to_catch_up(live):  # noqa: ASYNC110
                 await asyncio.sleep(RETRY_SECONDS[3])
 
+        live.is_catching_up = True
         hearing, catching_up = asyncio.create_task(hear()), asyncio.create_task(catch_up())
         try:
             while not (hearing.done() or self._is_over(live) or self._clock.now() >= renew):
@@ -227,6 +237,7 @@ class Listener:
                 if task.done():
                     task.result()
         finally:
+            live.is_catching_up = False
             hearing.cancel()
             catching_up.cancel()
             await asyncio.gather(hearing, catching_up, return_exceptions=True)
@@ -239,6 +250,7 @@ class Listener:
             live.is_ready = True
             return False
         finally:
+            live.is_catching_up = False
             self._announce(True)
         return True
 

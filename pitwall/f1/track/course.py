@@ -34,7 +34,13 @@ class Course:
         signs = [*_signs_of_a_start(recording), *filter(None, [first.pop(1, None)])]
         flag = next(iter(endings(recording)), None)
         # A lap that begins as the flag falls is the winner's way back to the pits.
-        raced = {n: at for n, at in sorted(first.items()) if not flag or at < flag.at - AT_THE_LINE}
+        raced: dict[int, datetime] = {}
+        limit = flag and flag.at - AT_THE_LINE
+        for number in sorted(first, reverse=True):
+            # Where the leader's row is missing, a lapped car's can be later than the next lap.
+            if limit is None or first[number] < limit:
+                raced[number] = limit = first[number]
+        raced = dict(reversed(raced.items()))
         return cls(min([*signs, *raced.values()], default=None), flag, raced)
 
     def lap_at(self, instant: datetime) -> int:

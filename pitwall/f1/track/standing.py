@@ -10,7 +10,7 @@ from pitwall.f1.track.flags import Flag, race_periods
 from pitwall.f1.track.rows import Compound, Gap, Recording, TyreStint, time_of
 from pitwall.f1.track.tyres import fitted
 
-QUIET = timedelta(seconds=150)
+QUIET = timedelta(seconds=120)
 """Even under a red flag the weather comes every minute."""
 _STALE_GAP = timedelta(seconds=60)
 

@@ -8,9 +8,8 @@ from pitwall.f1.track.flags import Flag
 from pitwall.subjects.control.facts import ControlReport, Interruption, Struck
 from pitwall.tools.fields import Kind
 from pitwall.tools.picks import Clause, Person, Picks, clause
-from pitwall.tools.track import for_reason, penalty_in_a_list, sanction_in_words
+from pitwall.tools.track import first_few, for_reason, penalty_in_a_list, sanction_in_words
 
-_IN_WORDS = 8
 _FLAGS: tuple[Flag, ...] = ("safety_car", "vsc", "red_flag")
 
 
@@ -24,7 +23,7 @@ def _penalties(result: ControlReport, say: Wording) -> Iterator[Clause]:
     if not result.drivers_asked:
         each = [penalty_in_a_list(one.driver, one.penalty, say) for one in given]
         said = clause(
-            "penalties" if given else "no_penalties", count=len(given), each=_few(each, say)
+            "penalties" if given else "no_penalties", count=len(given), each=first_few(each, say)
         )
         yield said.worth(Kind.COUNT, len(given), "penalties")
     for name in result.present:
@@ -64,12 +63,12 @@ def _deleted(result: ControlReport, say: Wording) -> Iterator[Clause]:
     if not result.drivers_asked:
         count = sum(row.count for row in result.deleted_laps)
         each = [f"{say.person(row.driver)} ({row.count})" for row in result.deleted_laps]
-        yield clause("deleted" if count else "none_deleted", count=count, each=_few(each, say))
+        yield clause("deleted" if count else "none_deleted", count=count, each=first_few(each, say))
     for name in result.present:
         own = [
             one for row in result.deleted_laps if row.driver == name for one in row.deleted or ()
         ]
-        laps = _few([_struck(one, result, say) for one in own], say)
+        laps = first_few([_struck(one, result, say) for one in own], say)
         yield clause("lost" if own else "lost_none", Person(name), count=len(own), laps=laps)
 
 
@@ -78,11 +77,6 @@ def _struck(one: Struck, result: ControlReport, say: Wording) -> str:
     turn = say("control.say.at_turn", turn=one.turn) if one.turn else ""
     which = numbered or one.time or say("control.say.untimed")
     return which + for_reason(one.reason, say) + turn
-
-
-def _few(items: list[str], say: Wording) -> list[str]:
-    more = len(items) - _IN_WORDS
-    return items if more < 2 else [*items[:_IN_WORDS], say("control.say.more", count=more)]
 
 
 def _caveats(result: ControlReport, picks: Sequence[str], say: Wording) -> Iterator[str]:
