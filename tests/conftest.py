@@ -9,7 +9,10 @@ import pytest
 
 from pitwall.archive.database import ARCHIVE_FILE
 from pitwall.archive.keeper import import_dump
+from pitwall.cards.charts.painter import Painter
+from pitwall.openf1 import limits
 from pitwall.settings import Settings
+from tests.support import openf1
 from tests.support.clock import ManualClock
 from tests.support.f1db import FakeF1db, invented_release
 from tests.support.shared import (
@@ -21,7 +24,16 @@ from tests.support.shared import (
     shared,
 )
 
-OUR_VARIABLES = ("PITWALL_", "GOOGLE_", "GEMINI_", "OPENAI_", "ADK_", "SLACK_", "DISCORD_")
+OUR_VARIABLES = (
+    "PITWALL_",
+    "GOOGLE_",
+    "GEMINI_",
+    "OPENAI_",
+    "ADK_",
+    "SLACK_",
+    "DISCORD_",
+    "OPENF1_",
+)
 
 
 @pytest.fixture(autouse=True)
@@ -34,14 +46,27 @@ def _apart_from_the_developer(monkeypatch, tmp_path_factory, f1db_with_no_releas
     folder.mkdir(exist_ok=True)
     monkeypatch.chdir(folder)
     monkeypatch.setenv("PITWALL_F1DB_URL", f1db_with_no_release.url)
+    monkeypatch.setenv("PITWALL_OPENF1_URL", f1db_with_no_release.url)
+    monkeypatch.setattr(limits, "SPACING_SECONDS", 0.0001)
+    monkeypatch.setattr(limits, "MINUTE_SECONDS", 0.0001)
     monkeypatch.setenv("XDG_DATA_HOME", str(folder))
 
 
 @pytest.fixture(scope="session")
 def f1db_with_no_release():
-    """Where a test that is not offline looks for F1DB, unless it has a server of its own."""
+    """Where a test that is not offline looks for F1DB and OpenF1, unless it has its own server."""
     with FakeF1db() as server:
         yield server
+
+
+@pytest.fixture
+def no_charts(monkeypatch):
+    """Drawing takes longer than all the rest of an answer."""
+
+    async def no_picture(self, drawing):
+        return None
+
+    monkeypatch.setattr(Painter, "paint", no_picture)
 
 
 @pytest.fixture(scope="session")
@@ -75,12 +100,14 @@ def real_home(real_template, tmp_path):
 
 @pytest.fixture(scope="session")
 def official_template(built_once, real_template):
-    """The same, with F1DB and its outlines."""
+    """The same, with F1DB, its outlines, and the recordings of OpenF1."""
     zips = shared(F1DB_RELEASE), shared(F1DB_OUTLINES)
 
     def build(home):
         shutil.copytree(real_template, home)
         _derive(home, *zips)
+        held = {openf1.session_of(one): openf1.recorded(one) for one in openf1.every_recording()}
+        openf1.fetch_into(home, SUMMER_BREAK, held)
 
     return built_once("official", build)
 
@@ -126,13 +153,20 @@ async def invented_core(invented_home):
 
 @pytest.fixture
 def invented_official_home(built_once, tmp_path):
-    """The invented season, with an invented F1DB of its first four rounds."""
-    from pitwall.archive.invented import build_invented
+    """The invented season, with F1DB of its first four rounds, and OpenF1 of its fifth."""
+    from pitwall.archive.invented import INVENTED_NOW, INVENTED_SEASON, build_invented
+    from tests.support import invented_timing as timing
 
     def build(home):
         build_invented(home)
         (home / "f1db-csv.zip").write_bytes(invented_release())
         _derive(home, home / "f1db-csv.zip")
+        held = {
+            "race": timing.race(5),
+            "qualifying": timing.qualifying(5),
+            "fp2": timing.practice(5),
+        }
+        openf1.fetch_into(home, INVENTED_NOW, {(INVENTED_SEASON, 5, s): held[s] for s in held})
 
     yield from _copy(built_once("invented-official", build), tmp_path / "invented-official")
 

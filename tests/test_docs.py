@@ -23,8 +23,12 @@ def test_every_link_between_pages_leads_somewhere():
 
 async def test_each_example_question_reaches_its_tool_without_a_model(official_core):
     table = (ROOT / "docs/asking.md").read_text("utf-8")
-    rows = re.findall(r"^\|[^|]+\|([^|]+)\| `(\w+)` \| `(\w+)` \|$", table, re.MULTILINE)
-    assert {row[1:] for row in rows} == {(tool.command, tool.name) for tool in TOOLS}
+    rows = re.findall(r"^\|[^|]+\|([^|]+)\| `([\w :]+)` \| `(\w+)` \|$", table, re.MULTILINE)
+    commands = {tool.name: tool.command for tool in TOOLS}
+    assert {row[1:] for row in rows} == {
+        (tool.command or f"{commands[tool.part_of]} about:{tool.about}", tool.name)
+        for tool in TOOLS
+    }
     for examples, _, name in rows:
         for question in re.findall("`(.+?)`", examples):
             answer = await thread(official_core, question)

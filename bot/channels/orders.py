@@ -83,7 +83,11 @@ def _pairs(text: str) -> Iterator[tuple[str, str]]:
     """Split free text into options. Sessions and a number of minutes need no name before them."""
     words = [word for word in re.split(r"[\s,;=]+|(?<=[^\W\d]):", text.rstrip(" .!")) if word]
     # Before "vivo", "en" is no language.
-    words = [w for w, after in pairwise([*words, ""]) if meaning(f"{w}-{after}") != "live"]
+    words = [
+        w
+        for w, after in pairwise([*words, ""])
+        if not (after and meaning(f"{w}-{after}") == "live")
+    ]
     words = [word for word in words if meaning(word) != "filler"]
     while words:
         word = words.pop(0)

@@ -68,6 +68,11 @@ class Spoilers:
 
         That is negative while it runs. Where the calendar cannot say, it is no time at all.
         """
+        listener = self._core.lookup.sessions.listener
+        # A start can be brought forward, and the calendar not say so.
+        live = listener.race if listener else None
+        if live and live.race.key == rests_on and live.has_begun:
+            return live.race, now - (live.flag or now)
         if rests_on[0] < (now - _LONGEST_WINDOW).year:
             return None, timedelta.max
         try:

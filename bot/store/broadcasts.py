@@ -12,7 +12,6 @@ from sqlalchemy import (
     Connection,
     bindparam,
     delete,
-    distinct,
     func,
     insert,
     literal,
@@ -154,7 +153,7 @@ def claim(
     if live:
         can_tell |= broadcasts.c.subject == _live_subject(*live)
     wanted = on_platform & can_tell & _RUNNING & (broadcasts.c.expires > now.timestamp())
-    owners = connection.scalars(select(distinct(broadcasts.c.owner)).where(wanted)).all()
+    owners = connection.scalars(select(broadcasts.c.owner).where(wanted).distinct()).all()
     if None in owners:
         lock(connection, LOCK)
         connection.execute(

@@ -48,7 +48,6 @@ def without_round(declaration: dict[str, Any]) -> dict[str, Any]:
         kept["race"] = {"type": "string", "description": either}
     return {
         **declaration,
-        "description": declaration["description"].replace(" Give round or race.", ""),
         "parameters": {**declaration["parameters"], "properties": kept},
     }
 

@@ -2,20 +2,17 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import partial
 from typing import Any
 
 from pitwall.cards.reply import ToolCall
 from pitwall.direct import context, fragments, pointers
 from pitwall.direct import meanings as m
 from pitwall.direct.grammar import Grammar
-from pitwall.direct.lacking import not_in_the_data
 from pitwall.direct.plans import Say
 from pitwall.direct.reading import SHADES, Reading
 from pitwall.direct.setting import Setting
 from pitwall.direct.talk import small_talk
 from pitwall.direct.vocabulary import Word
-from pitwall.tools.registry import lacking
 from pitwall.tools.tool import Tool
 from pitwall.tools.topic import Heard, Scale, Topic
 
@@ -35,10 +32,7 @@ class Planner:
     def __init__(self, grammar: Sequence[Grammar], tools: Sequence[type[Tool[Any]]]) -> None:
         self._tiers: list[list[Callable[[Reading, Setting], Plan | None]]] = [
             [rule for each in grammar for rule in each.first],
-            [
-                *(rule for each in grammar for rule in each.rules),
-                partial(not_in_the_data, lacking=lacking(tools)),
-            ],
+            [rule for each in grammar for rule in each.rules],
             [rule for each in grammar for rule in each.last],
         ]
         self._follow_ups = {name: it for each in grammar for name, it in each.follow_ups.items()}

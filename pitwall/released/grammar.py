@@ -9,8 +9,8 @@ from pitwall.cards.reply import ToolCall
 from pitwall.direct import context, pointers
 from pitwall.direct import meanings as m
 from pitwall.direct.grammar import grammars
-from pitwall.direct.lacking import not_in_the_data
 from pitwall.direct.planner import Planner
+from pitwall.direct.plans import Say
 from pitwall.direct.reading import Reading
 from pitwall.direct.setting import Setting
 from pitwall.direct.vocabulary import Word
@@ -24,7 +24,12 @@ from pitwall.turns import StoredCall, Turn
 RACE_TOOLS = ("get_race_results", "get_qualifying", "compare_lap_times", "get_pit_stops")
 TABLE_TOOLS = ("get_driver_standings", "get_constructor_standings")
 SEASON_TOOLS = (*TABLE_TOOLS, "get_title_outlook")
-RULES = (*(rule for grammar in grammars() for rule in grammar.rules), not_in_the_data)
+RULES = tuple(rule for grammar in grammars() for rule in grammar.rules)
+
+
+def not_in_the_data(q: Reading, setting: Setting) -> Say | None:
+    """Practice, tyres and live timing, which this declined, each have a rule now."""
+    return None
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ MOVED: dict[str, str] = {
     ),
     "pitwall.direct.rules.race": (
         "pitwall.subjects.results.rule pitwall.subjects.qualifying.rule pitwall.subjects.pace.rule "
-        "pitwall.subjects.stops.rule pitwall.direct.lacking"
+        "pitwall.subjects.stops.rule pitwall.released.grammar"
     ),
     "pitwall.direct.rules.schedule": "pitwall.subjects.schedule.rule",
     "pitwall.direct.rules.season": "pitwall.subjects.standings.rule pitwall.subjects.title.rule",

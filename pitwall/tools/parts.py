@@ -33,7 +33,7 @@ def offered(host: type[Tool[Any]], tools: Tools, brief: bool = False) -> dict[st
     told = {part.about: declaration(part, brief=True) for part in parts}
     about = " ".join(f"{name}: {part['description']}" for name, part in told.items())
     properties = {**own["parameters"]["properties"]}
-    properties[ABOUT] = {"type": "string", "description": f"Only for {about}", "enum": [*told]}
+    properties[ABOUT] = {"type": "string", "description": about, "enum": [*told]}
     for part in told.values():
         for name, schema in part["parameters"]["properties"].items():
             properties.setdefault(name, schema)

@@ -15,9 +15,13 @@ TOOLS: tuple[type[Tool[Any]], ...] = tuple(
 )
 
 
-def lacking(added: Iterable[type[Tool[Any]]] = ()) -> tuple[DataTopic, ...]:
-    """Return what no subject covers, nor any tool that a program has added."""
+def lacking(added: Iterable[type[Tool[Any]]] = (), is_live: bool = False) -> tuple[DataTopic, ...]:
+    """Return what no subject covers, nor any tool that a program has added.
+
+    Live timing is lacking too, unless there is an account for it.
+    """
     covered = {topic for tool in (*TOOLS, *added) for topic in tool.covers}
+    covered -= set() if is_live else {DataTopic.LIVE}
     return tuple(topic for topic in DataTopic if topic not in covered)
 
 

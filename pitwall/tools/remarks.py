@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 from typing import Annotated
 
 from pydantic import InstanceOf, PlainSerializer
@@ -26,6 +27,8 @@ class Remark:
 
 
 def _worded(value: object, say: Wording) -> object:
+    if isinstance(value, tuple):  # of items that are lists themselves
+        return "; ".join(str(_worded(item, say)) for item in value)
     if isinstance(value, list):
         return [_worded(item, say) for item in value]
     return value.said(say) if isinstance(value, Remark) else value
@@ -37,13 +40,16 @@ def tyre_remark(ran: Mapping[Driver, Sequence[TyreSet]]) -> Iterator[Remark]:
         remark(
             "track.ran",
             driver=driver.family_name,
-            tyres=[remark(f"track.tyres.{one.compound or 'unknown'}") for one in sets],
+            tyres=[
+                remark("track.sets", tyres=remark(f"track.tyres.{name}"), count=len([*run]))
+                for name, run in groupby(one.compound or "unknown" for one in sets)
+            ],
         )
         for driver, sets in ran.items()
         if sets
     ]
     if each:
-        yield remark("tyres", each=each)
+        yield remark("tyres", each=(*each,))
 
 
 def remark(key: str, **blanks: object) -> Remark:

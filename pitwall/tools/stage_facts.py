@@ -14,12 +14,8 @@ from pitwall.tools.tool import Name, Naming, ToolResult
 from pitwall.tools.topic import Scale, Topic
 from pitwall.tools.who import Who
 
-AfterRound = Annotated[
-    int | None, Field(ge=1, le=40, description="Only if the user gave a round number")
-]
-AfterRace = Annotated[
-    Name | None, Field(description="Instead of after_round, if the user named a race"), Naming.RACE
-]
+AfterRound = Annotated[int | None, Field(ge=1, le=40, description="Only if given")]
+AfterRace = Annotated[Name | None, Field(description="Or after this race"), Naming.RACE]
 
 
 class StageFacts(ToolResult):

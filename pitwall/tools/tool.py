@@ -49,28 +49,26 @@ COMMA_LIST = BeforeValidator(_split_commas)
 
 Name = Annotated[str, Field(min_length=1, max_length=80)]
 Season = Annotated[int, Field(ge=FIRST_SEASON, le=2100, description="Year")]
-AnySeason = Annotated[
-    int | None, Field(ge=FIRST_SEASON, le=2100, description="Only if the user gave a year")
-]
-Round = Annotated[int | None, Field(ge=1, le=40, description="Only if the user gave one")]
+AnySeason = Annotated[int | None, Field(ge=FIRST_SEASON, le=2100, description="Only if given")]
+Round = Annotated[int | None, Field(ge=1, le=40, description="Only if given")]
 RaceName = Annotated[
     Name | None,
-    Field(description="GP, place, circuit, 'last' or 'next'"),
+    Field(description="GP, place, 'last' or 'next'"),
     Naming.RACE,
 ]
 Drivers = Annotated[
     list[Name] | None,
     COMMA_LIST,
-    Field(max_length=6, description="Only those the user named"),
+    Field(max_length=6, description="Only those named"),
     Naming.DRIVER,
 ]
 # Models send 0 for "none".
 Position = Annotated[
     int | None,
-    Field(ge=0, le=60, description="Only if one was asked about"),
+    Field(ge=0, le=60, description="Only if asked"),
     BeforeValidator(_read_position),
 ]
-Limit = Annotated[int, Field(ge=1, le=200, description="Rows; default 10")]
+Limit = Annotated[int, Field(ge=1, le=200, description="Default 10")]
 WantsChart = Annotated[bool, Field(description="Attach a chart")]
 Number = int | float
 
@@ -112,13 +110,13 @@ class Tool(ABC, Generic[R]):
     """Its slash subcommand, described in the catalogues under `command.COMMAND`."""
     part_of: ClassVar[str | None] = None
     about: ClassVar[str] = ""
-    """A part is offered as the tool that it is `part_of`, called with this `about`. Its docstring
-    continues "Only for ABOUT:", and it needs no subcommand of its own.
+    """A part is offered as the tool that it is `part_of`, called with this `about`. It needs no
+    subcommand of its own.
     """
+    is_openf1s: ClassVar[bool] = False
+    """Its card credits OpenF1 alone."""
     scale: ClassVar[Scale] = Scale.CAREER
     covers: ClassVar[tuple[DataTopic, ...]] = ()
-    mistaken_for: ClassVar[tuple[DataTopic, ...]] = ()
-    """What people expect in its result. While no tool covers that, the result says so."""
     picks: ClassVar[Picks[Any] | None] = None
     """What a model can have said of its result. With none, that is the whole lead."""
     leads_itself: ClassVar[bool] = False

@@ -59,9 +59,7 @@ def expected_error(error: BaseException) -> PitWallError | None:
 class Toolbox:
     def __init__(self, tools: Sequence[Tool[Any]], data: RaceData, painter: Painter) -> None:
         self.tools = tuple(tools)
-        self.lacking = lacking(map(type, tools))
-        if sessions_in(data).listener is None:
-            self.lacking += (DataTopic.LIVE,)
+        self.lacking = lacking(map(type, tools), is_live=sessions_in(data).listener is not None)
         self._tools = {tool.name: tool for tool in tools}
         self._kinds: parts.Tools = [*map(type, tools)]
         self._data = data
@@ -107,8 +105,6 @@ class Toolbox:
         except NotRunYet as error:
             raise await tool.instead(args, error) from None
         json = result.to_json()
-        if missed := self._missed(tool):
-            json["data_lacks"] = ", ".join(missed)
         freshness = await self._data.freshness()
         if freshness.invented:
             json["data_note"] = "an invented season, not real races"
@@ -203,12 +199,11 @@ class Toolbox:
         kind += "_f1db" if run.official and not fresh.invented else ""
         source = card.source or say(f"source.{kind}", subject=card.title, day=fresh.as_of or "–")
         if run.openf1 and not fresh.invented:
-            source = say("source.openf1" if tool.part_of else "source.and_openf1", source=source)
-        notes = (*card.notes, *(say(f"lacking.{topic.key}") for topic in self._missed(tool)))
-        return replace(card, chart=chart, notes=notes, source=source)
-
-    def _missed(self, tool: Tool[Any]) -> list[DataTopic]:
-        return [topic for topic in tool.mistaken_for if topic in self.lacking]
+            source = say(
+                "source.openf1" if tool.is_openf1s and not run.official else "source.and_openf1",
+                source=source,
+            )
+        return replace(card, chart=chart, source=source)
 
 
 def _choices(run: ToolRun, say: Wording) -> tuple[Button, ...]:

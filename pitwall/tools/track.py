@@ -68,6 +68,7 @@ class Found:
 class TrackTool(RaceTool[R]):
     # The fact check cannot tell which lap, set or sector a figure belongs to.
     leads_itself = True
+    is_openf1s = True
 
     async def find(
         self, choice: RaceChoice, session: TrackSession, names: Iterable[str] | None = None

@@ -142,8 +142,8 @@ async def test_the_data_cannot_be_said_to_lack_what_it_holds(ask, gemini):
     answer = await ask(remark("no_lap_times"), remark("no_lap_times"))
     assert "the data has lap times" in gemini.requests[1].results[0]["error"]
     assert "lap times" not in answer.reply.lead
-    answer = await ask(together(last_race("winner"), remark("no_weather")))
-    assert answer.reply.lead.endswith("Grand Prix. The weather is not in the data.")
+    answer = await ask(together(last_race("winner"), remark("no_news")))
+    assert answer.reply.lead.endswith("Grand Prix. News is not in the data.")
 
 
 async def test_a_question_back_has_its_buttons(ask):
@@ -185,9 +185,9 @@ async def test_one_new_call_mends_one_failure(ask):
 
 
 async def test_a_failed_call_that_is_explained_needs_no_more_words(ask):
-    both = together(call("get_weather", say=["rain"]), last_race("winner"))
-    lead = (await ask(both, remark("no_weather"))).reply.lead
-    assert lead.endswith("Grand Prix. The weather is not in the data.")
+    both = together(call("get_gossip", say=["rain"]), last_race("winner"))
+    lead = (await ask(both, remark("no_news"))).reply.lead
+    assert lead.endswith("Grand Prix. News is not in the data.")
 
 
 async def test_calls_past_the_most_at_once_are_not_dropped_in_silence(ask, gemini):
@@ -202,9 +202,7 @@ async def test_many_errors_stay_within_four_sentences(ask):
     lead = (await ask(together(*unrun, *unheld, last_race("winner")))).reply.lead
     assert (lead.count("."), " won the " in lead) == (4, True)
     assert lead.endswith("I could back with the data.")
-    lead = (
-        await ask(together(unrun[1], remark("no_weather", "no_opinion", "no_reasons")))
-    ).reply.lead
+    lead = (await ask(together(unrun[1], remark("no_news", "no_opinion", "no_reasons")))).reply.lead
     assert (lead.count("."), lead.endswith("I could back with the data.")) == (4, True)
 
 

@@ -114,6 +114,7 @@ async def test_a_check_is_left_out_while_its_own_setting_is_broken(save, world):
     assert details(findings, "note") == {
         "Model": "not checked until PITWALL_MODEL_TIMEOUT is mended",
         "Jolpica": "not checked until PITWALL_OFFLINE is mended",
+        "OpenF1": "not checked until PITWALL_OFFLINE is mended",
         "F1DB": "not checked until PITWALL_OFFLINE is mended",
     }
     assert not world.gemini.requests and not world.jolpica.requests

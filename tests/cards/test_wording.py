@@ -9,6 +9,7 @@ from pitwall.cards.wording import catalogue, languages, wording
 from pitwall.tools.views import short_names
 
 WORDS_FROM_THE_DATA = (
+    "track.reasons.",
     "cities.",
     "format.and_change",
     "races.",

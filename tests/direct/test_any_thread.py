@@ -5,10 +5,10 @@ from collections import Counter
 from itertools import product
 
 from pitwall.archive.invented import INVENTED_NOW
-from pitwall.cards.charts.painter import Painter
 from pitwall.cards.reply import ToolCall
 from pitwall.core import open_core
 from pitwall.settings import Settings
+from pitwall.tools.parts import as_offered
 from pitwall.tools.registry import TOOLS
 from pitwall.tools.toolbox import declaration
 from pitwall.turns import Question, Turn
@@ -59,6 +59,7 @@ FRAGMENTS = [
     *("and the sprint?", "and in qualifying?", "race pace", "pit stops", "standings", "which team"),
     *("and in tokyo", "and in australia", "when is quali", "and poles?", "and his last?", "why?"),
     *("who won there", "the standings that year", "what does he need", "who has more wins"),
+    *("what tyres did he use", "any penalties?", "did it rain", "{driver} sector times"),
     *("standings after {race}", "most wins at {race}", "classificação", "{driver} points"),
 ]
 NAMES = {
@@ -68,7 +69,7 @@ NAMES = {
 }
 FITTING = {
     "season": [2099, 2099, "2099", 2098],
-    "race": [*NAMES["race"], "norhaven", "tirrakesh", "last", "next"],
+    "race": [*NAMES["race"], "norhaven", "tirrakesh", "lunaria", "last", "next"],
     "drivers": [["okandi"], "okandi,maravel"],
     "driver": NAMES["driver"],
     "stat": ["wins", "points"],
@@ -91,15 +92,13 @@ def any_call(dice):
     args = {k: v for k, v in args.items() if k in needed or dice.random() < 0.7}
     for name in dice.sample([*names, "year"], dice.choice([0, 0, 1, 2])):
         args[name] = dice.choice(JUNK)
-    return ToolCall(declared["name"] if dice.random() < 0.97 else "get_gossip", args)
+    made = ToolCall(declared["name"] if dice.random() < 0.97 else "get_gossip", args)
+    return as_offered(made, TOOLS)
 
 
 async def test_no_thread_raises_or_changes_a_question_that_stands_alone(
-    invented_official_home, monkeypatch
+    invented_official_home, no_charts
 ):
-    async def no_picture(self, drawing):
-        return None
-
     def model(request):
         if request.results:
             return say("That is what the data shows.")
@@ -125,7 +124,6 @@ async def test_no_thread_raises_or_changes_a_question_that_stands_alone(
         assert answer and answer.turn.tools, (text, history)
         return answer.turn.tools
 
-    monkeypatch.setattr(Painter, "paint", no_picture)
     dice, alone, seen = random.Random(1), {}, Counter()
     with GeminiServer(rule=model) as gemini:
         variables = {"PITWALL_HOME": str(invented_official_home), "PITWALL_OFFLINE": "1"}
@@ -146,4 +144,5 @@ async def test_no_thread_raises_or_changes_a_question_that_stands_alone(
                     alone[text] = await substance(text, [])
                 assert await substance(text, history) == alone[text], (text, history)
     wanted = product(["direct", "model"], [tool.name for tool in TOOLS], [False, True])
-    assert [each for each in wanted if not seen[each]] == []
+    # No race is on, so nothing live has an answer.
+    assert {each[1:] for each in wanted if not seen[each]} == {("get_live_order", False)}

@@ -7,7 +7,9 @@ from evals import sets
 from evals.pit_wall.agent import root_agent
 from evals.questions import judge, run
 from pitwall.archive.invented import INVENTED_NOW
+from pitwall.cards.reply import ToolCall
 from pitwall.settings import Settings
+from pitwall.tools.parts import resolved
 from pitwall.tools.registry import TOOLS
 from tests.support.gemini import GeminiServer, call, look_up
 
@@ -19,7 +21,9 @@ def expected_calls(name):
 
 
 def test_the_main_set_covers_every_tool():
-    assert {made.name for made in expected_calls("pit_wall")} == {tool.name for tool in TOOLS}
+    assert {
+        resolved(ToolCall(made.name, made.args), TOOLS).name for made in expected_calls("pit_wall")
+    } == {tool.name for tool in TOOLS}
 
 
 def test_guardrails_expect_exactly_no_call():

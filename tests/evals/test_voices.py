@@ -4,7 +4,9 @@ from google.adk.evaluation.eval_case import get_all_tool_calls
 
 from evals import run, sets
 from evals.judge import WAFFLE, matches, supported
+from pitwall.cards.reply import ToolCall
 from pitwall.settings import Settings
+from pitwall.tools.parts import resolved
 from pitwall.tools.registry import LACKING, TOOLS
 from pitwall.voice.choices import facts_of, remarks
 
@@ -37,7 +39,8 @@ def test_every_expected_call_picks_facts_that_its_tool_offers():
     for case in sets.load("pit_wall")[0].eval_cases:
         for turn in case.conversation:
             for made in get_all_tool_calls(turn.intermediate_data):
-                assert set() < {*made.args["say"]} <= offered[made.name], case.eval_id
+                name = resolved(ToolCall(made.name, made.args), TOOLS).name
+                assert set() < {*made.args["say"]} <= offered[name], case.eval_id
 
 
 @pytest.mark.parametrize(

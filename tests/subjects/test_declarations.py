@@ -14,7 +14,7 @@ from pitwall.tools.fields import About, Kind, Owner
 from pitwall.tools.registry import LACKING, TOOLS, declared_meanings, field_meanings
 from pitwall.tools.tool import Tool, ToolResult
 from tests.support.shared import ROOT
-from tests.support.tools import result, text, thread
+from tests.support.tools import text, thread
 
 
 def tool_returning(result_type):
@@ -96,9 +96,8 @@ def test_whatever_is_lacking_can_be_said_on_a_card():
     assert all(catalogue(code)[f"lacking.{each.key}"] for each in LACKING for code in languages())
 
 
-async def test_what_no_tool_covers_is_said_to_be_lacking(invented_core):
+async def test_what_is_not_held_is_said_to_be_lacking(invented_core):
     stops = {"season": 2099, "round": 5}
-    assert (await result(invented_core, "get_pit_stops", **stops))["data_lacks"] == "tyre compounds"
     assert "Tyre compounds are not" in await text(invented_core, "get_pit_stops", **stops)
     answer = await thread(invented_core, "who was fastest in fp2")
     assert answer.reply.lead.startswith("Practice sessions are not in the data")

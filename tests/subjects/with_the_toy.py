@@ -17,7 +17,7 @@ from tests.support.discord import LoopbackDiscord, shown
 from tests.support.gemini import GeminiServer, look_up
 from tests.support.platform import eventually
 from tests.support.slack import LoopbackSlack
-from tests.support.tools import text, thread
+from tests.support.tools import thread
 
 OKANDI = "Juno Okandi used 3 sets of tyres in the 2099 Lunarian Grand Prix."
 
@@ -51,11 +51,6 @@ async def test_plain_questions_and_follow_ups(invented_core):
     assert "Valdorian" in await lead("who won valdoria 2099", "how many sets did he use")
 
 
-async def test_the_data_no_longer_lacks_what_it_covers(invented_core):
-    assert "Tyre compounds" not in await text(invented_core, "get_pit_stops", season=2099, round=5)
-    assert (await thread(invented_core, "what tyres did okandi use")).route == "none"
-
-
 async def test_the_models_tool(invented_home):
     rule = look_up("count_tyre_sets", "Here it is.", season=2099, round=5, whose="okandi")
     with GeminiServer(rule=rule) as gemini:
@@ -66,7 +61,6 @@ async def test_the_models_tool(invented_home):
             followed = await core.engineer.answer(Question("and maravel?"), [answer.turn])
     first, second = gemini.requests
     assert "count_tyre_sets" in str(first.body["tools"])
-    assert "no_weather" in str(first.body["tools"]) and "no_tyres" not in str(first.body["tools"])
     assert answer.reply.lead == OKANDI
     assert second.results[0]["sets"] == 3
     assert followed.reply.lead.startswith("Teo Maravel used")

@@ -464,6 +464,13 @@ class LoopbackDiscord:
                 return self._require(channel, "send_messages")
             case ["POST", "channels", channel, "messages"]:
                 return await self._create_message(channel, body, files)
+            case ["PATCH", "channels", channel, "messages", id]:
+                self._require(channel)
+                self._check(message_problems(body, files))
+                if not (found := [one for one in self.history[channel] if one["id"] == id]):
+                    raise Refusal(404, 10008)
+                _fill(found[0], body, files)
+                return found[0]
             case ["POST", "channels", channel, "messages", message, "threads"]:
                 return await self._create_thread(channel, message, body)
             case ["POST", "interactions", _, token, "callback"]:

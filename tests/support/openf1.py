@@ -1,16 +1,25 @@
 """An OpenF1 on loopback, with its documented limits, lock and tokens, and sessions to serve."""
 
+import asyncio
 import gzip
 import json
 import operator
 import re
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime, timedelta
 from functools import cache
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from unittest.mock import patch
 from urllib.parse import parse_qs, unquote, urlsplit
 
+from pitwall.core import open_core
+from pitwall.f1.track.rows import Recording, key_of
+from pitwall.f1.track.timesheet import best_laps
+from pitwall.openf1 import limits, wire
+from pitwall.settings import Settings
+from tests.support.clock import ManualClock
 from tests.support.shared import shared
 
 USERNAME, PASSWORD = "fan@example.org", "paid-up-p4ss"
@@ -116,6 +125,8 @@ class FakeOpenF1:
             self.sessions[tables["sessions"][0]["session_key"]] = tables
 
     def answer(self, path, authorization):
+        if not path.startswith("/v1/"):
+            return 404, ""  # It stands in for the other sources too.
         self.requests.append(path)
         if refusal := self._refusal():
             return refusal
@@ -180,3 +191,39 @@ class _Handler(BaseHTTPRequestHandler):
 
     def log_message(self, *_):
         pass
+
+
+def recording_of(tables):
+    rows = (
+        one.value()
+        for topic, kind in wire.TOPICS.items()
+        for one in wire.read(kind, tables.get(topic, ()), topic)
+    )
+    return Recording.of({key_of(row): row for row in rows}.values())
+
+
+def session_of(folder):
+    """Return the season, round and session of a real recording."""
+    return int(folder[:4]), int(folder[5:7]), folder[8:].replace("practice_", "fp")
+
+
+def fetch_into(home, now, sessions):
+    """Have the product fetch these, each a season, round and session with its rows."""
+
+    async def fetch():
+        with (
+            FakeOpenF1() as server,
+            patch.multiple(limits, SPACING_SECONDS=1e-4, MINUTE_SECONDS=1e-4),
+        ):
+            server.serve(*sessions.values())
+            nowhere = dict.fromkeys(("openf1_url", "jolpica_url", "f1db_url"), server.url)
+            async with open_core(Settings(home=home, **nowhere), ManualClock(now)) as core:
+                for (season, round, session), tables in sessions.items():
+                    race = (await core.lookup.race(season, round, None)).race
+                    held = await core.lookup.sessions.recorded(race, session)
+                    for car in {row["driver_number"] for row in tables.get("car_data", ())}:
+                        best = min(best_laps(held.recording, car), key=lambda one: one.time_ms)
+                        assert await core.lookup.sessions.trace(held, best.lap)
+
+    with ThreadPoolExecutor(1) as thread:  # this may be called within a running loop
+        thread.submit(asyncio.run, fetch()).result()

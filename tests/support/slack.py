@@ -39,6 +39,7 @@ FAN, ADMIN, CREATOR = "UFAN", "UADMIN", "UCREATOR"
 _SCOPES = {
     "chat.postMessage": "chat:write",
     "chat.postEphemeral": "chat:write",
+    "chat.update": "chat:write",
     "reactions.add": "reactions:write",
     "reactions.remove": "reactions:write",
     "users.info": "users:read",
@@ -49,6 +50,7 @@ _SCOPES = {
 _KINDS = {"C": ("channel", "channels"), "G": ("group", "groups"), "D": ("im", "im")}
 _CALLS_A_MINUTE = {
     "chat.postMessage": 600,
+    "chat.update": 50,
     "reactions.add": 50,
     "reactions.remove": 20,
     "conversations.info": 50,
@@ -435,6 +437,16 @@ class LoopbackSlack:
     def _chat_postmessage(self, args):
         self._require_member(args["channel"])
         post = self._accept("chat.postMessage", args["channel"], args.get("thread_ts"), args)
+        return {"channel": post.channel, "ts": post.ts}
+
+    def _chat_update(self, args):
+        self._require_member(args["channel"])
+        post = next((one for one in self.posts if one.ts == args["ts"]), None)
+        if post is None or post.channel != args["channel"]:
+            raise _Refusal("message_not_found")
+        if error := blocks_error(args["blocks"]):
+            raise _Refusal(error)
+        post.args = args
         return {"channel": post.channel, "ts": post.ts}
 
     def _chat_postephemeral(self, args):

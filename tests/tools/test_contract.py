@@ -8,13 +8,15 @@ from hypothesis import strategies as st
 
 from pitwall.agent.prompt import instruction
 from pitwall.archive.invented import INVENTED_NOW
+from pitwall.archive.track.viewpoint import seen_from
 from pitwall.cards.reply import ToolCall
 from pitwall.cards.wording import languages, wording
 from pitwall.errors import BadArguments
+from pitwall.tools import parts
 from pitwall.tools.registry import TOOLS
 from pitwall.tools.toolbox import declaration, expected_error
 from pitwall.turns import Question
-from tests.support.tools import reply, result
+from tests.support.tools import replaying, reply, result
 
 RACE = {"season": 2099, "round": 5}
 CALLS = {
@@ -33,6 +35,11 @@ CALLS = {
     "get_race_story": RACE,
     "get_practice": {"season": 2099, "round": 2},
     "get_rule": {"term": "undercut"},
+    "get_tyres": RACE,
+    "get_race_control": RACE,
+    "get_weather": RACE,
+    "compare_best_laps": RACE,
+    "get_live_order": {},
 }
 
 
@@ -44,12 +51,17 @@ def compact(value):
 async def test_a_tool_has_a_card_in_every_language_and_its_buttons_work(
     invented_official_core, tool
 ):
-    core, is_a_rule = invented_official_core, tool.name == "get_rule"
+    with seen_from(replaying(invented_official_core, 5, minutes=30)):
+        await has_a_card(invented_official_core, tool)
+
+
+async def has_a_card(core, tool):
+    is_a_rule = tool.name == "get_rule"
     assert "null" not in compact(await result(core, tool.name, **CALLS[tool.name]))
     for language in languages():
         answer = await reply(core, tool.name, None, language, **CALLS[tool.name])
         (card,) = answer.cards
-        assert wording(language)(f"command.{tool.command}")
+        assert not tool.command or wording(language)(f"command.{tool.command}")
         assert is_a_rule or {len(row) for row in card.table.rows} == {len(card.table.columns)}
         assert ("Pit Wall" if is_a_rule else "invent") in card.source
         assert len(card.buttons) <= 3
@@ -88,7 +100,7 @@ def test_a_task_groups_error_is_unwrapped_unless_it_holds_a_bug():
 
 def test_the_instruction_and_declarations_stay_under_20000_characters():
     question = Question("", speaker="x" * 32, language="pt", timezone="America/Sao_Paulo")
-    declarations = json.dumps([declaration(tool) for tool in TOOLS])
+    declarations = json.dumps([parts.offered(tool, TOOLS) for tool in parts.hosts(TOOLS)])
     assert len(instruction(INVENTED_NOW, question) + declarations) < 20_000
 
 

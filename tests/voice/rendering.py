@@ -4,9 +4,11 @@ import random
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from datetime import datetime
 from itertools import cycle
 from unittest.mock import patch
 
+from pitwall.archive.track.viewpoint import Viewpoint, seen_from
 from pitwall.cards.reply import ToolCall
 from pitwall.cards.wording import DEFAULT_LANGUAGE, Wording, languages, wording
 from pitwall.errors import PitWallError
@@ -27,6 +29,8 @@ class Case:
     now: str = SUMMER_BREAK
     change: Callable | None = None
     """Makes a result that the data does not hold."""
+    watching: str | None = None
+    """The instant that a replay of São Paulo 2024 has reached."""
 
 
 def case(tool, picks=(), now=SUMMER_BREAK, change=None, **args):
@@ -77,7 +81,8 @@ async def render(core, cases, seed=1, spoken=in_each):
     dice, said, previous = random.Random(seed), [], {}
     for each in cases:
         core.clock.set(each.now)
-        runs = await _runs(core.toolbox, each, dice)
+        with seen_from(_viewpoint(each, core.clock.now())):
+            runs = await _runs(core.toolbox, each, dice)
         for run in runs:
             said += speak(core.toolbox, [run], [each], spoken=spoken)
         other, its_runs = previous.get(each.tool, (None, ()))
@@ -87,6 +92,13 @@ async def render(core, cases, seed=1, spoken=in_each):
             said += speak(core.toolbox, pair, [other, each], spoken=spoken)
         previous[each.tool] = each, runs
     return said
+
+
+def _viewpoint(each, now):
+    if each.watching is None:
+        return Viewpoint()
+    behind = now - datetime.fromisoformat(each.watching)
+    return Viewpoint(behind.total_seconds(), ((2024, 21), "race"))
 
 
 async def remarks(core):

@@ -19,6 +19,7 @@ from tests.voice.official import OFFICIAL
 from tests.voice.rare import RARE
 from tests.voice.raw import Raw
 from tests.voice.raw_f1db import RawF1db
+from tests.voice.recorded import RECORDED
 from tests.voice.rendering import InTurn, remarks, render
 from tests.voice.sample import sample
 
@@ -44,7 +45,7 @@ def raw():
 
 @pytest.fixture(scope="module")
 def said_from(raw, real_template, official_template, tmp_path_factory):
-    """By source: what is said on a home with Jolpica alone, and on one with F1DB too."""
+    """By source: what is said on a home with Jolpica alone, and on one with the others too."""
 
     async def everything(template, cases):
         home = shutil.copytree(template, tmp_path_factory.mktemp("voice") / "home")
@@ -56,6 +57,7 @@ def said_from(raw, real_template, official_template, tmp_path_factory):
     return {
         "jolpica": asyncio.run(everything(real_template, [*sample(raw, SEED), *RARE])),
         "f1db": asyncio.run(everything(official_template, OFFICIAL)),
+        "openf1": asyncio.run(everything(official_template, RECORDED)),
     }
 
 

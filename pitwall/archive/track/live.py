@@ -14,7 +14,7 @@ from pitwall.archive.track.viewpoint import MAX_DELAY_SECONDS
 from pitwall.clock import Clock
 from pitwall.errors import PitWallError
 from pitwall.f1.model import Race, Roster
-from pitwall.f1.track.course import FLAG
+from pitwall.f1.track.course import FLAG, STARTED
 from pitwall.f1.track.rows import (
     RACES,
     Car,
@@ -22,6 +22,7 @@ from pitwall.f1.track.rows import (
     Message,
     Recording,
     Row,
+    TimedLap,
     TrackSession,
     key_of,
     time_of,
@@ -80,21 +81,23 @@ class LiveRace:
         """What was missed has been asked for, if only in vain."""
         self.is_catching_up = False
         self.heard = now
-        """When a row was last pushed, by our clock."""
+        """When a row was last pushed."""
         self.caught_up: datetime | None = None
+        self.has_begun = False
         self.flag: datetime | None = None
         self._newest_pushed: datetime | None = None
         self._roster = roster
         self._rows: dict[Hashable, _Heard] = {}
         self._gaps: dict[Hashable, Gap] = {}
 
-    def push(self, row: Row, version: int) -> None:
+    def push(self, row: Row, version: int, now: datetime) -> None:
         self.turn += 1
         held = self._rows.get(key_of(row))
         if self._belongs(row) and not (held and version < held.version):
             self._keep(row, version)
             if at := time_of(row):
                 self._newest_pushed = max(at, self._newest_pushed or at)
+            self.heard = self.instant(now, 0)
 
     def fill(self, rows: Iterable[Row], asked_at_turn: int) -> None:
         """Take rows from REST, which are older than what was pushed since they were asked for."""
@@ -131,6 +134,9 @@ class LiveRace:
             row = matching.linked(row, self._roster)
         if isinstance(row, Message) and row.text == FLAG:
             self.flag = row.at
+        self.has_begun |= isinstance(row, TimedLap) or (
+            isinstance(row, Message) and row.text in STARTED
+        )
         self.revision += key not in self._rows or self._rows[key].row != row
         self._rows[key] = _Heard(row, version, self.turn)
 
@@ -220,8 +226,8 @@ class Listener:
         async def hear() -> None:
             async for wired in rows:
                 if wired.session_key in (None, live.key):
-                    revision, live.heard = live.revision, self._clock.now()
-                    live.push(wired.value(), wired.version)
+                    revision = live.revision
+                    live.push(wired.value(), wired.version, self._clock.now())
                     self._announce(live.revision != revision)
 
         async def catch_up() -> None:

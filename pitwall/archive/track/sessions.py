@@ -135,7 +135,11 @@ class Sessions:
         live = self.listener.race
         if may_ask:
             live = await self._within(self.patience, self.listener.current())
-        is_on = live and live.is_ready and (may_ask or live.start <= self._clock.now())
+        is_on = (
+            live
+            and live.is_ready
+            and (may_ask or live.has_begun or live.start <= self._clock.now())
+        )
         return (live.race, live.session) if live and is_on else None
 
     async def trace(self, held: Held, lap: TimedLap) -> list[tuple[float, int]]:

@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
 from pitwall.cards.charts import canvas
-from pitwall.cards.charts.canvas import GROUND, INK
+from pitwall.cards.charts.canvas import GROUND, INK, Pen
 from pitwall.cards.charts.drawing import PitRow, SpeedDrawing
 
 COMPOUNDS = {
@@ -20,7 +20,10 @@ COMPOUNDS = {
     "?": "#8a91a0",
 }
 """Pirelli's colours, lightened for the dark ground. Each bar has its letter too."""
-_DIMMED = 0.45
+_DIMMED = 0.7
+"""Any fainter, and a hard tyre would pass for an unknown one."""
+_PENS = (Pen(INK, "", "-"), Pen("#e583c0", "", "--"))
+"""Two that are no team's, and that differ as much between teammates."""
 _CHARACTER = 0.028
 """The share of the plot's width that one character of a bar's label takes."""
 
@@ -36,7 +39,7 @@ def tyre_row(axes: Axes, place: int, row: PitRow, distance: int) -> None:
             bar.last_lap - laps / 2,
             place,
             label,
-            color=GROUND if row.highlighted else INK,
+            color=GROUND,
             weight="bold",
             size=11,
             ha="center",
@@ -51,7 +54,7 @@ def tyre_key(rows: Sequence[PitRow]) -> list[Artist]:
 
 def speed(figure: Figure, drawing: SpeedDrawing) -> None:
     axes = figure.add_axes((0.1, 0.15, 0.87, 0.6))
-    for trace, pen in zip(drawing.traces, canvas.PENS, strict=False):
+    for trace, pen in zip(drawing.traces, _PENS, strict=False):
         metres, speeds = zip(*trace.points, strict=True)
         axes.plot(metres, speeds, pen.dashes, color=pen.colour, linewidth=1.7, label=trace.label)
     figure.legend(loc="upper left", bbox_to_anchor=(0.01, 0.88), frameon=False, labelspacing=0.3)

@@ -1,6 +1,7 @@
 """The best laps of a practice or a qualifying session, and the order that they make."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from pitwall.f1.track.course import segments
@@ -21,8 +22,9 @@ def best_laps(recording: Recording, car: int) -> Iterator[BestLap]:
     struck = deletions(recording.messages)
     flying = [
         (lap.time_ms, lap.start, lap)
-        for lap in recording.laps_by_car.get(car, ())
-        if lap.time_ms and lap.start and not lap.is_out_lap
+        # The last lap, and one before an out-lap, ended in the pits.
+        for lap, following in pairwise(recording.laps_by_car.get(car, ()))
+        if lap.time_ms and lap.start and not (lap.is_out_lap or following.is_out_lap)
         if not any(one.strikes(lap) for one in struck)
     ]
     for number, (opened, flag) in enumerate(segments(recording), 1):

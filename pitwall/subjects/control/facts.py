@@ -48,6 +48,8 @@ class ControlReport(TrackFacts):
     deleted_laps: list[Deleted]
     present: tuple[str, ...] = Field(exclude=True)
     """Those who were asked about and took part."""
+    grid_drops: dict[str, int | None] = Field(exclude=True)
+    """Theirs, by F1DB. None is the back of the grid."""
 
     def thread_topic(self, focus: str | None) -> Topic:
         given = self.penalties_announced if "penalties" in (focus or "penalties") else ()

@@ -49,14 +49,19 @@ def _flags(asked: Sequence[Flag], result: ControlReport, say: Wording) -> Iterat
             "red_flag" in asked
         )
         return
+    key = "called"
     if flown.isdisjoint(asked):
         yield clause(f"no_{asked[0]}" if len(asked) == 1 else "no_flags")
-        asked = _FLAGS
-    for flag in asked:
-        if own := [one for one in result.interruptions if one.flag == flag]:
-            key = "lap" if len(own) == 1 and own[0].from_lap == own[0].to_lap else "laps"
-            laps = say(f"control.say.{key}", laps=[*map(span, own)])
-            yield clause(flag, count=len(own), laps=laps).worth(Kind.COUNT, len(own), flag)
+        key, asked = "called_instead", _FLAGS
+    if flags := [_periods(flag, result, say) for flag in asked if flag in flown]:
+        yield clause(key, flags=flags)
+
+
+def _periods(flag: Flag, result: ControlReport, say: Wording) -> str:
+    own = [one for one in result.interruptions if one.flag == flag]
+    key = "lap" if len(own) == 1 and own[0].from_lap == own[0].to_lap else "laps"
+    laps = say(f"control.say.{key}", laps=[*map(span, own)])
+    return say(f"control.say.{flag}", count=len(own), laps=laps)
 
 
 def _deleted(result: ControlReport, say: Wording) -> Iterator[Clause]:
@@ -81,6 +86,10 @@ def _struck(one: Struck, result: ControlReport, say: Wording) -> str:
 
 def _caveats(result: ControlReport, picks: Sequence[str], say: Wording) -> Iterator[str]:
     if "penalties" in picks and not result.up_to_lap:
+        for name, places in result.grid_drops.items():
+            yield say(
+                "control.grid_drop" if places else "control.to_the_back", driver=name, count=places
+            )
         yield say("track.as_announced")
     yield from result.race_notes(say)
 

@@ -1,9 +1,11 @@
 """Race control's penalties, flags and deleted laps."""
 
 from collections import Counter
+from contextlib import suppress
 
 from pitwall.cards.reply import Card
 from pitwall.cards.wording import Wording
+from pitwall.errors import PitWallError
 from pitwall.f1.times import format_time
 from pitwall.f1.track.completeness import is_over
 from pitwall.f1.track.course import Course
@@ -15,7 +17,7 @@ from pitwall.subjects.control.facts import Announced, ControlReport, Deleted, In
 from pitwall.subjects.control.picks import PICKS
 from pitwall.tools.coverage import DataTopic
 from pitwall.tools.tool import Drivers, RaceName, Round, Season
-from pitwall.tools.track import AnySession, TrackTool
+from pitwall.tools.track import AnySession, Found, TrackTool
 from pitwall.voice.leads import lead_of
 
 
@@ -34,7 +36,7 @@ class RaceControl(TrackTool[ControlReport]):
         drivers: Drivers = None,
         session: AnySession = "race",
     ) -> ControlReport:
-        """penalties and why, safety cars, red flags, deleted laps (2023 on)."""
+        """Penalties and why, safety cars, red flags, deleted laps."""
         found = await self.find(await self.locate(season, race, round, session), session, drivers)
         recording, is_a_race = found.held.recording, session in RACES
         # Messages that end early would pass for a session with no penalty.
@@ -63,7 +65,20 @@ class RaceControl(TrackTool[ControlReport]):
                 for car, count in Counter(one.car for one in struck).most_common()
             ],
             present=tuple(driver.name for driver in found.named.values()),
+            grid_drops=await self._grid_drops(found) if session == "race" else {},
         )
+
+    async def _grid_drops(self, found: Found) -> dict[str, int | None]:
+        """Race control does not announce these, and they may be the penalty that was meant."""
+        if found.named and not found.held.instant:
+            with suppress(PitWallError):
+                return {
+                    result.driver.name: own.grid_penalty
+                    for result in await self.data.results(found.choice.race)
+                    if result.driver in found.named.values() and (own := result.official)
+                    if own.grid_penalty or own.sent_to_the_back
+                }
+        return {}
 
     def lead(self, result: ControlReport, focus: str | None, say: Wording) -> str:
         return lead_of(PICKS, result, focus, say)

@@ -19,6 +19,13 @@ _PLACING = m.WHERE | m.HOW | m.GAP | m.BEHIND | m.FINISH | m.DRIVE | m.LEAD
 
 def watched(q: Reading, topic: Topic | None, setting: Setting) -> ToolCall | None:
     """While a race is on, the present tense is about it, unless the thread is about a table."""
+    if (
+        topic
+        and topic.call
+        and topic.call.name == "get_live_order"
+        and (again := follow_up(q, topic, setting))
+    ):
+        return again
     is_explicit = q.has(m.LIVE | m.RACE | m.SPRINT | m.TYRES)
     is_elsewhere = topic and topic.answered and topic.scale not in (Scale.RACE, Scale.WEEKEND, None)
     if (is_elsewhere and not is_explicit) or q.is_past or q.continues:
@@ -34,7 +41,10 @@ def watched(q: Reading, topic: Topic | None, setting: Setting) -> ToolCall | Non
 
 def unheard(q: Reading, setting: Setting) -> ToolCall | None:
     """With no feed running, the tool reads the race itself or says why it cannot."""
-    is_asked = q.has(m.LIVE) or (setting.under_way and not (q.is_past and q.has(m.TYRES)))
+    of_a_race = q.is_present and q.has(m.LEAD) and q.has(m.RACE) and not q.has(m.PLACE)
+    is_asked = (
+        q.has(m.LIVE) or of_a_race or (setting.under_way and not (q.is_past and q.has(m.TYRES)))
+    )
     if setting.on_air or not is_asked:
         return None
     if fitting := (None if q.is_past else _now(q, setting)):
@@ -83,7 +93,10 @@ def _now(q: Reading, setting: Setting) -> ToolCall | None:
 def follow_up(q: Reading, topic: Topic, setting: Setting) -> ToolCall | None:
     if not q.only(m.DRIVER_NAME | m.ORDINAL) or len(q.which(m.DRIVER_NAME | m.ORDINAL)) != 1:
         return None
-    return topic.again(drivers=q.names(m.DRIVER_NAME), position=q.number(m.ORDINAL))
+    fact = "tyres_now" if topic.call and "tyres_now" in topic.call.picks else "position_now"
+    return said(
+        "get_live_order", fact, drivers=q.names(m.DRIVER_NAME), position=q.number(m.ORDINAL)
+    )
 
 
 GRAMMAR = Grammar([unheard], {"get_live_order": follow_up}, watching=watched)

@@ -34,7 +34,7 @@ class Live(TrackTool[RunningOrder]):
         drivers: Drivers = None,
         position: Annotated[int | None, Field(ge=0, le=60, description="With live")] = None,
     ) -> RunningOrder:
-        """order, gaps and tyres in the race that is on now."""
+        """Order, gaps and tyres in the race that is on."""
         sessions = self.lookup.sessions
         if (on := await sessions.on_air(may_ask=True)) is None:
             if sessions.listener is None:

@@ -30,6 +30,7 @@ from pitwall.voice.leads import lead_of
 class Practice(RaceTool[Timesheet]):
     name = "get_practice"
     command = "practice"
+    part_of, about = "get_qualifying", "practice"
     session = "fp1"
     covers = (DataTopic.PRACTICE, DataTopic.SPRINT_QUALIFYING)
     picks = PICKS
@@ -39,12 +40,12 @@ class Practice(RaceTool[Timesheet]):
         season: Season,
         race: RaceName = None,
         round: Round = None,
-        session: Annotated[Session, Field(description="Default fp1")] = "fp1",
+        session: Annotated[Session, Field(description="Of practice; default fp1")] = "fp1",
         drivers: Drivers = None,
         position: Position = None,
         limit: Limit = TOP,
     ) -> Timesheet:
-        """Times in free practice, or in sprint qualifying (sprint pole). Give round or race."""
+        """Times in free practice, or in sprint qualifying (sprint pole)."""
         choice = await self.choose(
             {"season": season, "race": race, "round": round, "session": session}
         )

@@ -38,7 +38,7 @@ class Profiles(Tool[Profile]):
         season: AnySeason = None,
     ) -> Profile:
         """About one driver, team or circuit, in all or in a season. With none: the season's grid
-        and teammate battles. The card has a driver's season chart, or the track map.
+        and teammate battles. The card has a season chart or a track map.
         """
         if sum(map(bool, (driver, team, circuit))) > 1:
             raise BadArguments("give one of driver, team or circuit; call again for each")

@@ -50,7 +50,7 @@ class Qualifying(RaceTool[Order]):
         limit: Limit = TOP,
         grid: Annotated[bool, Field(description="The whole grid, in starting order")] = False,
     ) -> Order:
-        """Grand Prix qualifying, pole, starting grid and grid penalties. Give round or race.
+        """Grand Prix qualifying, pole, starting grid and grid penalties.
 
         The fastest, the pole and the first on the grid can differ. `gap` is to the best time of
         the driver's last segment.

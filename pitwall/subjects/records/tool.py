@@ -19,7 +19,7 @@ from pitwall.subjects.records.picks import PICKS
 from pitwall.tools.coverage import DataTopic
 from pitwall.tools.tool import TOP, Limit, Name, Naming, Tool
 
-_Year = Annotated[int | None, Field(ge=1950, le=2100, description="Only if the user gave a year")]
+_Year = Annotated[int | None, Field(ge=1950, le=2100, description="Only if given")]
 
 
 class Records(Tool[Record]):

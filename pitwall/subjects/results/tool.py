@@ -62,8 +62,7 @@ class RaceResults(RaceTool[Classification]):
         chart: WantsChart = False,
     ) -> Classification:
         """Result of one race or sprint (not the championship): winner, a driver's race,
-        retirements and their causes, places gained, fastest lap. Give round or race. The chart
-        shows positions lap by lap.
+        retirements and their causes, places gained, fastest lap. The chart shows positions by lap.
 
         `points_from` and `points_note` explain points. The fastest lap paid 1 point in 1950-59 and
         2019-24 (then to the top 10 only).

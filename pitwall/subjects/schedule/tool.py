@@ -38,7 +38,7 @@ class Schedule(Tool[Timetable]):
         season: AnySeason = None,
         race: RaceName = None,
         round: Round = None,
-        session: Annotated[Wanted, Field(description="Session asked about")] = "race",
+        session: Annotated[Wanted, Field(description="Only if asked")] = "race",
         timezone: Annotated[
             Name | None, Field(description="Zone, city or 'track'; default UTC"), Naming.TIMEZONE
         ] = None,
@@ -77,7 +77,13 @@ class Schedule(Tool[Timetable]):
         return {**args} if "timezone" in args or not timezone else {**args, "timezone": timezone}
 
     def lead(self, result: Timetable, focus: str | None, say: Wording) -> str:
-        return (view.lead if result.weekend else season_view.lead)(result, focus, say)
+        lead = (view.lead if result.weekend else season_view.lead)(result, focus, say)
+        is_unheard = result.weekend and self.lookup.sessions.listener is None
+        return (
+            f"{lead} {say('lacking.live')}"
+            if is_unheard and view.is_under_way(result, focus)
+            else lead
+        )
 
     def in_question(self, result: Timetable, focus: str | None) -> Timetable:
         if result.calendar is None:

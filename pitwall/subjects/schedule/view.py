@@ -9,7 +9,7 @@ def lead(result: Timetable, focus: str | None, say: Wording) -> str:
     weekend = result.weekend
     assert weekend
     race = say.race(result.season, weekend.race)
-    wanted = "sprint" if focus == "sprint" and weekend.sprint_weekend else result.wanted
+    wanted = _wanted(result, focus)
     slot = slot_of(weekend, wanted)
     sentences = []
     if focus == "race_week":
@@ -38,6 +38,18 @@ def lead(result: Timetable, focus: str | None, say: Wording) -> str:
     if is_the_race and weekend.days_until_race:
         sentences.append(say("schedule.days", count=weekend.days_until_race))
     return " ".join(sentences)
+
+
+def is_under_way(result: Timetable, focus: str | None) -> bool:
+    weekend = result.weekend
+    assert weekend
+    slot = slot_of(weekend, _wanted(result, focus)) or weekend.sessions[-1]
+    return slot.state not in (None, "over")
+
+
+def _wanted(result: Timetable, focus: str | None) -> str:
+    is_of_a_sprint = focus == "sprint" and result.weekend and result.weekend.sprint_weekend
+    return "sprint" if is_of_a_sprint else result.wanted
 
 
 def card(result: Timetable, say: Wording) -> Card:

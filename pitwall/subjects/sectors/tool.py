@@ -41,7 +41,7 @@ class BestLaps(TrackTool[LapComparison]):
         drivers: Drivers = None,
         session: Annotated[Qualifying, Field(description="With about")] = "qualifying",
     ) -> LapComparison:
-        """two drivers' best, with sectors, speed trap and speed chart (2023 on)."""
+        """Two drivers' best, by sector and speed."""
         found = await self.find(await self.locate(season, race, round, session), session, drivers)
         recording = found.held.recording
         order = timesheet(recording) if is_over(recording, session) else []

@@ -27,7 +27,7 @@ from pitwall.tools.tool import COMMA_LIST, Name, Naming, RaceName, Round, Season
 SHOWN = 10
 Drivers = Annotated[
     Annotated[list[Name], Field(max_length=SHOWN)] | None,
-    Field(description="Names; default: the top ten"),
+    Field(description="Default: the top ten"),
     COMMA_LIST,
     Naming.DRIVER,
 ]

@@ -40,10 +40,10 @@ class Tyres(TrackTool[TyreReport]):
         race: RaceName = None,
         round: Round = None,
         drivers: Drivers = None,
-        session: Annotated[Literal["race", "sprint"], Field(description="Default race")] = "race",
+        session: Annotated[Literal["race", "sprint"], Field(description="Of tyres")] = "race",
         compound: Annotated[Compound | None, Field(description="Who ran it")] = None,
     ) -> TyreReport:
-        """compounds, laps and ages (2023 on)."""
+        """Tyre compounds, laps and ages (2023 on)."""
         found = await self.find(await self.locate(season, race, round, session), session, drivers)
         held, weekend = found.held, found.choice.race
         results, stops = ((), ()) if held.instant else await self._official(weekend, session)

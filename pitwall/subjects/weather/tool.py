@@ -35,7 +35,7 @@ class Weather(TrackTool[Conditions]):
         round: Round = None,
         session: AnySession = "race",
     ) -> Conditions:
-        """as measured (2023 on), no forecast."""
+        """Rain and heat, as measured."""
         found = await self.find(await self.locate(season, race, round, session), session)
         recording, span = found.held.recording, _span(found.held, session)
         known = [one for one in recording.weather if one.is_raining is not None]

@@ -47,6 +47,11 @@ def read(words="", **options):
         ("replies only when mentioned", {"replies": "mentions"}),
         ("timezone Lisbon replies:threads", {"timezone": "Europe/Lisbon", "replies": "threads"}),
         ("respostas só menção", {"replies": "mentions"}),
+        ("live", {"live": True}),
+        ("race live delay 45s", {"sessions": ("race",), "live": True, "delay": 45}),
+        ("no live, delay 2 min", {"live": False, "delay": 120}),
+        ("ao vivo atraso 30 segundos", {"live": True, "delay": 30}),
+        ("en vivo retraso 30 idioma en", {"live": True, "delay": 30, "language": "en"}),
         ("respuestas hilos", {"replies": "threads"}),
         ("spoilers off ping none", {"spoilers": 0, "ping": None}),
     ],
@@ -56,6 +61,8 @@ def test_free_text_is_read_as_people_type_it(words, wanted):
 
 
 def test_typed_options_are_read_too():
+    assert read(sessions="race, live, sprint") == {"live": True, "sessions": ("sprint", "race")}
+    assert read(sessions="live", delay="20") == {"live": True, "delay": 20}
     assert read(sessions="sprint qualifying, race", minutes="5", debrief="off", ping="42") == {
         "sessions": ("sprint_qualifying", "race"),
         "minutes": 5,
@@ -162,6 +169,7 @@ async def test_every_question_in_the_help_works_with_no_model(official_core, lan
 
 async def test_every_command_in_the_help_works(paddock):
     typed = re.findall(r": /f1 ((?:\w*subscribe|settings).*)", await paddock.command("help"))
-    assert len(typed) == 6
+    assert len(typed) == 7
     for text in typed:
-        assert "Nothing was changed" not in await paddock.command(text), text
+        reply = await paddock.command(text)
+        assert "OpenF1 account" in reply if "live" in text else "Nothing was" not in reply, text

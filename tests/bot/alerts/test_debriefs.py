@@ -10,6 +10,7 @@ from pitwall.f1.times import format_time
 from pitwall.tools.timing import best_green_pace
 from tests.bot.alerts.paddock import ROUND, SEASON
 from tests.bot.harness import on_both_databases
+from tests.support import invented_timing, openf1
 
 
 async def debriefed(paddock, *topics):
@@ -207,3 +208,17 @@ async def test_real_tables_are_recognised_as_counting_their_race(real_core):
         race.title for race in races if not await debrief._table_counts(real_core.data, race)
     ]
     assert len(races) == 114 and doubted == []
+
+
+async def test_with_openf1_it_has_the_winners_tyres_and_the_penalties(paddock):
+    await paddock.command("subscribe race")
+    await paddock.stop()
+    paddock.after("race", minutes=30)
+    paddock.publish()
+    held = {(SEASON, ROUND, "race"): invented_timing.race(ROUND)}
+    openf1.fetch_into(paddock.home, paddock.clock.now(), held)
+    await paddock.start()
+    [sent] = await paddock.news()
+    _, tyres, penalties, *_ = sent.lead.split("\n")
+    assert tyres.startswith(f"{paddock.finishers()[0].name} ran mediums (laps 1–")
+    assert penalties.endswith("Juno Okandi (5 s, causing a collision).")

@@ -8,7 +8,7 @@ from pitwall.tools.topic import Topic
 class Sets(RaceFacts):
     driver: Annotated[str, Kind.DRIVER]
     sets: Annotated[int, Kind.COUNT]
-    compounds: Annotated[list[str], Kind.LABEL]
+    rubber: Annotated[list[str], Kind.LABEL]
 
     def thread_topic(self, focus: str | None) -> Topic:
         return self.race_topic(drivers=[self.driver])

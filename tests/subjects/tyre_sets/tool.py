@@ -29,7 +29,7 @@ class TyreSets(RaceTool[Sets]):
         stops = [s for s in await self.data.pit_stops(choice.race) if s.driver_id == driver.id]
         compounds = ["medium", *["hard"] * len(stops)]
         return Sets(
-            **Sets.header(choice), driver=driver.name, sets=len(compounds), compounds=compounds
+            **Sets.header(choice), driver=driver.name, sets=len(compounds), rubber=compounds
         )
 
     def lead(self, result: Sets, focus: str | None, say: Wording) -> str:

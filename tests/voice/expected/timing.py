@@ -38,6 +38,10 @@ class Stops(Call):
         best = min(stopped, key=lambda line: min(self.visits[line].values()))
         return [best.name, best.team.name, self._quickest(best)]
 
+    def stationary(self):
+        """Jolpica has none, so only names are said."""
+        return [line.name for line in self.rows if "drivers" in self.args]
+
     def field_stops(self):
         return sum(len(self._stops(line)) for line in self.visits)
 

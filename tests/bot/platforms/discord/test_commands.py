@@ -32,7 +32,7 @@ def test_descriptions_shrink_to_keep_many_tools_within_the_limit():
     tool = TOOLS["tally"] | {"parameters": {"properties": wordy}}
     command = definition(subcommands({f"tool{number}": tool for number in range(15)}))
     assert command_problems(command) == []
-    assert len(command["options"]) == 21
+    assert len(command["options"]) == 22
 
 
 def test_spanish_serves_both_of_discords_locales(monkeypatch):

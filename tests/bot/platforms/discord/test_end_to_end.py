@@ -67,6 +67,8 @@ async def test_every_tool_answers_as_a_subcommand_in_one_message(server, channel
     cases = {
         "results": (brazil, "Ocon"),
         "qualifying": (brazil, "Tsunoda"),
+        "tyres": (brazil, "intermediates"),
+        "control": (brazil, "Bearman"),
         "standings": ({"season": 2024, "after_round": 21}, "393"),
         "constructors": ({"season": 2024}, "666"),
         "pace": (brazil | {"drivers": "Max, Lando"}, "1:22.271"),

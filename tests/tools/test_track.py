@@ -1,0 +1,104 @@
+"""Tyres, race control, the weather, sectors and the race that is on, in the invented season."""
+
+import pytest
+
+from pitwall.archive.invented import INVENTED_NOW
+from pitwall.cards.text import reply_text
+from pitwall.core import open_core
+from pitwall.settings import Settings
+from pitwall.turns import Question
+from tests.support.clock import ManualClock
+from tests.support.gemini import GeminiServer, call
+from tests.support.invented_timing import rows_of
+from tests.support.tools import replaying, thread
+
+ANSWERS = {
+    "what tyres did okandi use in the last race": "Juno Okandi ran mediums (laps 1–",
+    "quais pneus o okandi usou na última corrida": "usou pneus médios (voltas 1–",
+    "¿qué neumáticos usó okandi en la última carrera?": "usó neumáticos medios (vueltas 1–",
+    "who started on softs in lunaria": "Nobody started on softs",
+    "did okandi use wets in lunaria": "No: Juno Okandi ran mediums",
+    "why was okandi penalised": "5-second time penalty for causing a collision (announced on",
+    "why was okandi penalised // and maravel?": "no penalty for Teo Maravel",
+    "who won lunaria // any safety cars?": "a safety car (laps 20–23)",
+    "was there a red flag in fp2 at lunaria": "1 red flag in FP2",
+    "did okandi have any laps deleted in lunaria": "lap 6 for track limits at turn 4",
+    "¿llovió en la última carrera?": "Llovió en el",
+    "qual foi a temperatura na última corrida": "20–22 °C e a pista a 35,5 °C",
+    "okandi vs maravel sector times in lunaria": " s in sector 1",
+    "how long was okandi stationary in the last race": "stood still for 2.",
+    "who was fastest in fp2 at lunaria": "That is provisional",
+    "what tyres did okandi use in ostravel 2099": "has not been run yet",
+    "what tyres did okandi use in valdoria 2099": "I do not hold that session",
+    "penalties in the lunaria sprint": "has no sprint",
+    "who is leading the race": "I have no live timing",
+}
+NOT_PLAIN = [
+    "how many penalties does okandi have",
+    "when was the last red flag",
+    "who has the most penalties",
+    "what tyres does okandi use",
+    "will it rain in ostravel",
+    "what's the weather in ostravel",
+    "who was fastest in the speed trap in lunaria",
+    "okandi's best sector in lunaria",
+    "okandi vs maravel sector times in the race",
+    "how many laps were under the safety car in lunaria",
+]
+WATCHING = {
+    "who is leading": "leads on lap 21 of the 2099 Lunarian Grand Prix",
+    "who is leading the race // and maravel?": "Teo Maravel is ",
+    "where is maravel": " s behind the leader. The safety car is out.",
+    "where is okandi // what tyres is he on": "Juno Okandi is on ",
+    "quem está liderando a corrida": "lidera na volta 21",
+    "¿quién va ganando?": "lidera en la vuelta 21",
+    "what lap is it": "The safety car is out on lap 21",
+    "any penalties?": "Juno Okandi (5 s, causing a collision). That is up to lap 21.",
+    "is it raining?": "No rain was recorded",
+    "who won lunaria 2099": "would give away the race",
+    "who got pole in lunaria 2099": "took pole",
+    "who won valdoria 2099": " won the 2099 Valdorian",
+}
+
+
+async def test_plain_questions(invented_official_core, no_charts):
+    for messages, expected in ANSWERS.items():
+        answer = await thread(invented_official_core, *messages.split(" // "))
+        assert expected in answer.reply.lead, messages
+    for message in NOT_PLAIN:
+        assert (await thread(invented_official_core, message)).route == "none", message
+
+
+async def test_questions_in_a_replay_are_answered_up_to_its_lap(invented_official_core, no_charts):
+    core = invented_official_core
+    for messages, expected in WATCHING.items():
+        answer = await thread(
+            core, *messages.split(" // "), viewpoint=replaying(core, 5, minutes=28)
+        )
+        assert expected in answer.reply.lead, messages
+    early = await thread(core, "tyre strategy", viewpoint=replaying(core, 5, minutes=5))
+    assert {row[1] for row in early.reply.cards[0].table.rows} == {"M4"}
+
+
+async def test_the_charts_are_drawn(invented_official_core):
+    first, second, *_ = (row.driver.name for row in rows_of(5, "qualifying"))
+    for question, alt in {
+        "tyre strategy in lunaria": "mediums (laps 1–",
+        f"{first} vs {second} telemetry in lunaria": "to 310 km/h",
+    }.items():
+        (card,) = (await thread(invented_official_core, question)).reply.cards
+        assert card.chart.path.read_bytes().startswith(b"\x89PNG") and alt in card.chart.alt
+
+
+@pytest.mark.parametrize("about", [{"about": "race_control"}, {}])
+async def test_a_model_reaches_a_part_through_its_host(invented_official_home, about):
+    asked = call("get_race_story", season=2099, race="last", say=["penalties"], **about)
+    with GeminiServer(asked) as gemini:
+        variables = {"PITWALL_HOME": str(invented_official_home), "PITWALL_OFFLINE": "1"}
+        settings = Settings.load(gemini.environment | variables)
+        async with open_core(settings, ManualClock(INVENTED_NOW)) as core:
+            earlier = await core.engineer.answer(Question("did it rain in lunaria"))
+            question = Question("so whom did the stewards come down on?")
+            answer = await core.engineer.answer(question, [earlier.turn])
+    assert "Juno Okandi (5 s, causing a collision)" in reply_text(answer.reply)
+    assert "get_weather" not in str(gemini.requests[0].body)
