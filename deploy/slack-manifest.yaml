@@ -15,7 +15,7 @@ features:
   slash_commands:
     - command: /f1
       description: Ask about Formula 1
-      usage_hint: who won the last race? | next | subscribe | help
+      usage_hint: who won the last race? | next | subscribe | replay | help
       should_escape: true
 oauth_config:
   scopes:
