@@ -28,6 +28,7 @@ from pitwall.tools.toolbox import Toolbox, ToolRun
 from pitwall.tools.topic import Heard, Topic
 from pitwall.turns import Answer, Draft, Drafter, Question, Route, StoredCall, Turn
 from pitwall.voice.choices import ASK_SEASON, REFUSALS
+from pitwall.voice.replays import spoils_the_replay
 from pitwall.voice.speech import Speech
 from pitwall.voice.telling import attempt, offers, tell
 
@@ -108,6 +109,8 @@ class Engineer:
         if (told := await tell(self._toolbox, run, say, is_brief)) is None:
             return None
         reply = replace(told.reply, buttons=others.buttons[1:]) if others else told.reply
+        if await spoils_the_replay(self._lookup, question.viewpoint, reply, told.runs):
+            return _answer(question, _plain(say, "answer.replay_spoiler"), "direct")
         topic = told.topic.model_copy(update={"heard": heard})
         return _answer(question, reply, "direct", told.runs, topic=topic)
 
@@ -145,6 +148,9 @@ class Engineer:
             if isinstance(plan, ToolCall) and (asking := await self._reader.which_season(plan)):
                 lead = draft.lead or say("answer.which_season")
                 reply = replace(reply, lead=lead, buttons=asking.buttons)
+        if await spoils_the_replay(self._lookup, question.viewpoint, reply, draft.runs):
+            unseen = replace(draft, contents=())
+            return _answer(question, _plain(say, "answer.replay_spoiler"), "model", draft=unseen)
         return _answer(question, reply, "model", draft.runs, draft, topic=topic or left)
 
     def decline(self, question: Question, reason: Literal["no_model", "quota"]) -> Answer:
@@ -246,19 +252,6 @@ def _plain(say: Wording, *keys: str) -> Reply:
     return Reply(" ".join(map(say, keys)), language=say.language)
 
 
-def _spoils_the_replay(question: Question, reply: Reply, runs: Sequence[ToolRun]) -> bool:
-    """What came before the race that weekend, such as its qualifying, gives nothing away."""
-    if (replay := question.viewpoint.replay) is None or reply.rests_on is None:
-        return False
-    return any(
-        isinstance(result := run.outcome, ToolResult)
-        and result.rests_on == replay[0]
-        and not result.is_as_watched
-        and result.thread_topic(None).session in (None, "race", replay[1])
-        for run in runs
-    )
-
-
 def _answer(
     question: Question,
     reply: Reply,
@@ -268,9 +261,6 @@ def _answer(
     pending: str | None = None,
     topic: Topic | None = None,
 ) -> Answer:
-    if _spoils_the_replay(question, reply, runs):
-        reply, runs, topic = _plain(wording(reply.language), "answer.replay_spoiler"), (), None
-        draft = draft and replace(draft, contents=())
     turn = Turn(
         question=question.text,
         lead=reply.lead,

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from pitwall.direct.setting import Setting
 
 Rule = Callable[["Reading", "Setting"], ToolCall | None]
+Watching = Callable[["Reading", Topic | None, "Setting"], ToolCall | None]
 FollowUp = Callable[["Reading", Topic, "Setting"], ToolCall | None]
 
 # Walking the syntax trees instead would take a twelfth of a single answer's time.
@@ -43,7 +44,7 @@ class Grammar:
     """The same for two terms, and the word that joins them."""
     guess: "Meanings | None" = None
     """Beside the names of a question that nothing fits, it makes a likely reading."""
-    watching: Callable[["Reading", Topic | None, "Setting"], ToolCall | None] | None = None
+    watching: Watching | None = None
     """Tried before all else, in any thread, while the asker is watching a race."""
 
 

@@ -5,11 +5,12 @@ from typing import Any, NamedTuple
 
 from pitwall.cards.reply import ToolCall
 from pitwall.direct import meanings as m
+from pitwall.direct.grammar import Rule, Watching
 from pitwall.direct.meanings import Meanings
 from pitwall.direct.reading import Reading
 from pitwall.direct.setting import Setting
 from pitwall.f1.model import SessionKind
-from pitwall.tools.topic import Topic
+from pitwall.tools.topic import Scale, Topic
 
 
 class Fact(NamedTuple):
@@ -105,3 +106,28 @@ def stage(q: Reading, setting: Setting, before: bool = False) -> dict[str, Any] 
     season = race["season"] or (None if q.has(m.PAST) else setting.year)
     at = {"after_round": race["round"]} if "round" in race else {"race": race["race"]}
     return {"season": season, **at}
+
+
+def is_of_the_race_on(q: Reading, topic: Topic | None, setting: Setting) -> bool:
+    """While a race is on, it is what is meant, unless the thread has gone on to something else."""
+    if not setting.on_air or q.continues or q.has(m.YEAR):
+        return False
+    race = setting.on_air[0]
+    if not (topic and topic.answered) or (topic.season, topic.race) == (race.season, race.name):
+        return True
+    if q.is_past:
+        return False
+    if topic.scale is Scale.RACE:
+        return q.is_present or q.has(m.NOW | m.LIVE)
+    is_explicit = q.has(m.LIVE | m.RACE | m.SPRINT | m.TYRES | m.OF_A_RACE)
+    return is_explicit or topic.scale in (Scale.WEEKEND, None)
+
+
+def while_watching(rule: Rule) -> Watching:
+    """Let a rule about any race read a question about this one, whatever the thread was about."""
+
+    def watching(q: Reading, topic: Topic | None, setting: Setting) -> ToolCall | None:
+        is_meant = q.is_present and not q.has(m.NAMED_RACE) and is_of_the_race_on(q, topic, setting)
+        return rule(q, setting) if is_meant else None
+
+    return watching

@@ -41,7 +41,7 @@ def offered(host: type[Tool[Any]], tools: Tools, brief: bool = False) -> dict[st
 
 
 def resolved(call: ToolCall, tools: Tools, picks: Sequence[str] = ()) -> ToolCall:
-    """Return the call to the part that `about` names, or failing that a fact that only it has."""
+    """Return the call to the part that `about` names, or that alone has an argument or a fact."""
     parts = {tool.about: tool for tool in tools if tool.part_of == call.name}
     if not parts:
         return call
@@ -49,7 +49,9 @@ def resolved(call: ToolCall, tools: Tools, picks: Sequence[str] = ()) -> ToolCal
         host = next(tool for tool in tools if tool.name == call.name)
         foreign = {*picks} - {*(host.picks.facts if host.picks else ())}
         having = (name for name, t in parts.items() if t.picks and foreign & {*t.picks.facts})
-        about = next(having, None)
+        extra = call.args.keys() - _arguments(host)
+        taking = [name for name, part in parts.items() if extra and extra <= _arguments(part)]
+        about = next(having, None) or (taking[0] if len(taking) == 1 else None)
     if (part := parts.get(str(about))) is None:
         if about:
             raise BadArguments(f"{ABOUT}: use one of {', '.join(parts)}, or leave it out")
@@ -64,3 +66,7 @@ def as_offered(call: ToolCall, tools: Tools) -> ToolCall:
     if part is None or part.part_of is None:
         return call
     return replace(call, name=part.part_of, args={**call.args, ABOUT: part.about})
+
+
+def _arguments(tool: type[Tool[Any]]) -> set[str]:
+    return {*declaration(tool, brief=True)["parameters"]["properties"]}

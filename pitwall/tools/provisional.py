@@ -38,7 +38,9 @@ async def _lines(sessions: Sessions, race: Race, session: TrackSession) -> list[
         raise
     except PitWallError:
         return []
-    lines = timesheet(recording) if recording.result or is_over(recording, session) else []
+    # A result could be published part by part.
+    has_q3 = any(all(line.times_ms[2:3] or [None]) for line in recording.result)
+    lines = timesheet(recording) if has_q3 or is_over(recording, session) else []
     if not lines or any(line.car not in recording.cars for line in lines):
         return []
     note_openf1()

@@ -8,8 +8,11 @@ from pydantic import Field
 
 from pitwall.archive.track.sessions import Held
 from pitwall.cards.wording import Wording
-from pitwall.f1.model import Driver, SessionKind
+from pitwall.errors import NotRunYet
+from pitwall.f1.model import Driver, Race, SessionKind
 from pitwall.f1.names.index import fold
+from pitwall.f1.track.completeness import unnamed_cars
+from pitwall.f1.track.course import Course
 from pitwall.f1.track.rows import RACES, TrackSession
 from pitwall.f1.track.stewards import Penalty
 from pitwall.tools.fields import Kind
@@ -69,6 +72,8 @@ class TrackTool(RaceTool[R]):
     # The fact check cannot tell which lap, set or sector a figure belongs to.
     leads_itself = True
     is_openf1s = True
+    needs_a_start = False
+    """It has nothing to say to one who is watching the cars on the grid."""
 
     async def find(
         self, choice: RaceChoice, session: TrackSession, names: Iterable[str] | None = None
@@ -76,6 +81,10 @@ class TrackTool(RaceTool[R]):
         held = await self.lookup.sessions.read(choice.race, session)
         cars = {car.driver: number for number, car in held.recording.cars.items()}
         named = await self.lookup.everyone(names or (), choice.race.season, [*cars])
+        if unnamed_cars(held.recording) and any(driver not in cars for driver in named):
+            raise self.lookup.sessions.lacks(choice.race, session)
+        if held.instant and self.needs_a_start and Course.of(held.recording).start is None:
+            raise not_started(choice.race)
         header = RaceFacts.header(choice) | {
             "session": session,
             "up_to_lap": held.lap,
@@ -104,6 +113,10 @@ class TrackTool(RaceTool[R]):
         if is_open and self.session == "race" and (on := await self.lookup.sessions.on_air()):
             return {**args, "season": on[0].season, "round": on[0].round, "session": on[1]}
         return await super().complete(args, timezone)
+
+
+def not_started(race: Race) -> NotRunYet:
+    return NotRunYet(f"the {race.title} has not started", "live.not_started", race=race)
 
 
 def session_title(season: int, race: str, session: TrackSession, say: Wording) -> str:

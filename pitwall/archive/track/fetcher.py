@@ -14,9 +14,10 @@ from pitwall.archive.track.shelf import Listing, Saved, Shelf, Speeds
 from pitwall.clock import Clock
 from pitwall.errors import PitWallError
 from pitwall.f1.model import Race
-from pitwall.f1.track.completeness import is_whole
+from pitwall.f1.track.completeness import has_gaps, is_whole
 from pitwall.f1.track.rows import RACES, Recording, Row, TimedLap, TrackSession, key_of
 from pitwall.f1.track.trace import Sample, speed_over_distance
+from pitwall.openf1.errors import Unavailable
 from pitwall.shared_tasks import SharedTasks
 
 if TYPE_CHECKING:
@@ -85,7 +86,9 @@ class Fetcher:
         if listed := await self.listed(race, session, background=background):
             client = await self.connect()
             for topic in _topics(session):
-                rows += await client.rows(topic, listed[0], background=background)
+                # The gaps are by far the largest answer, and only a replay's board shows them.
+                with suppress(*([Unavailable] if topic == "intervals" else [])):
+                    rows += await client.rows(topic, listed[0], background=background)
                 if not rows and topic == "drivers":
                     break  # It has nothing of this session yet.
         recording = await asyncio.to_thread(_recording, rows)
@@ -95,8 +98,10 @@ class Fetcher:
             whole = whole and now - recording.messages[-1].at > _RESULT_DUE
         if not whole:
             log.info("OpenF1's %s of the %s is not whole", session, race.title)
-            recording = max([recording, *([held.recording] if held else ())], key=_size)
-        saved = Saved(listed[0] if listed else None, now, whole, recording)
+        if held and not whole and (held.is_whole or _size(held.recording) > _size(recording)):
+            whole, recording = held.is_whole, held.recording
+        key = listed[0] if listed else None
+        saved = Saved(key, now, whole, recording, has_gaps(recording, session))
         await asyncio.to_thread(shelf.save, path, saved)
         return saved
 

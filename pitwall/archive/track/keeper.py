@@ -23,6 +23,7 @@ _THIS_WEEKEND = timedelta(days=3)
 GENTLE = timedelta(minutes=2)
 """Between earlier sessions. A season's take about four hours."""
 _LOOKS_A_TICK = 20
+_LONGEST_REST = timedelta(hours=1)
 
 
 class SessionKeeper:
@@ -33,6 +34,8 @@ class SessionKeeper:
         self._clock = clock
         self._seen: dict[Path, Saved] = {}
         """Each without its rows."""
+        self._failures: dict[Path, tuple[datetime, datetime]] = {}
+        """The first and the latest in a row. A session that always fails must not stop the rest."""
         self._last_earlier: datetime | None = None
         self._complaint = ""
 
@@ -56,15 +59,25 @@ class SessionKeeper:
                         path, await self._fetcher.session(race, session, background=is_earlier)
                     )
                 except Unavailable as error:
-                    if error.reason != self._complaint and not isinstance(error, Locked):
-                        log.warning("Cannot fetch from OpenF1: %s", error.reason)
-                    self._complaint = error.reason
+                    if not isinstance(error, Locked):
+                        self._failed(path, error.reason, now)
                     return
+                self._failures.pop(path, None)
                 self._complaint = ""
                 if is_earlier:
                     self._last_earlier = now
 
+    def _failed(self, path: Path, reason: str, now: datetime) -> None:
+        if reason != self._complaint:
+            log.warning("Cannot fetch from OpenF1: %s", reason)
+        self._complaint = reason
+        self._failures[path] = (self._failures.get(path, (now,))[0], now)
+
     def _is_due(self, path: Path, end: datetime) -> bool:
+        if path in self._failures:
+            first, latest = self._failures[path]
+            if not has_passed(min(latest - first, _LONGEST_REST), latest, self._clock.now()):
+                return False
         return path not in self._seen or is_due_again(self._seen[path], end, self._clock.now())
 
     def _note(self, path: Path, saved: Saved | None) -> None:

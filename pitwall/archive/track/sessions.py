@@ -169,7 +169,7 @@ class Sessions:
 
     def _is_worth_asking(self, saved: Saved, end: datetime, is_needed: bool) -> bool:
         if saved.is_whole:
-            return False
+            return is_needed and is_due_again(saved, end, self._clock.now())
         if is_needed:
             return saved.fetched <= self._opened or has_passed(
                 _ASK_AGAIN, saved.fetched, self._clock.now()
@@ -211,7 +211,7 @@ def sessions_in(data: RaceData) -> Sessions:
 def is_due_again(saved: Saved, end: datetime, now: datetime) -> bool:
     """A session that came incomplete is asked for less often as it ages."""
     wait = min(max((saved.fetched - end) / 4, _ASK_AGAIN), timedelta(days=30))
-    return not saved.is_whole and has_passed(wait, saved.fetched, now)
+    return (saved.has_gaps or not saved.is_whole) and has_passed(wait, saved.fetched, now)
 
 
 def _subject(session: TrackSession) -> str:

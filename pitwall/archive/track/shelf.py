@@ -32,6 +32,8 @@ class Saved:
     fetched: datetime
     is_whole: bool
     recording: Recording
+    has_gaps: bool = False
+    """It can be used, but is worth asking for again."""
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ from typing import Literal
 
 from pitwall.f1.track.course import AT_THE_LINE, Course
 from pitwall.f1.track.flags import BACK_IN_THE_PITS, Flag, Period, race_periods
-from pitwall.f1.track.rows import Compound, PitVisit, Recording
+from pitwall.f1.track.rows import Compound, PitVisit, Recording, TimedLap
 from pitwall.f1.track.stewards import Penalty, penalties
 from pitwall.f1.track.tyres import fitted, laps_completed
 
@@ -90,6 +90,27 @@ def final_order(recording: Recording) -> list[int]:
     return order_at(recording, recording.places[-1].at) if recording.places else []
 
 
+def has_started(laps: Sequence[TimedLap], course: Course) -> bool:
+    """A car that never left the grid can be given a first lap at a restart."""
+    if not (laps and course.start):
+        return False
+    return not (len(laps) == 1 and laps[0].start and laps[0].start > course.start + _LATE_START)
+
+
+def pit_stops(
+    recording: Recording, course: Course, periods: Sequence[Period]
+) -> Iterator[PitVisit]:
+    """Leave out a red flag's wait, and passes through the pit lane behind the safety car."""
+    convoys = [m.at for m in recording.messages if m.text.endswith(_THROUGH_THE_PITS)]
+    for visit in recording.visits:
+        during = [p for p in periods if p.start <= visit.at and visit.entry < (p.end or visit.at)]
+        is_no_stop = any(
+            p.flag == "red_flag" or any(p.start <= at <= visit.at for at in convoys) for p in during
+        )
+        if course.is_racing(visit.entry) and not is_no_stop:
+            yield visit
+
+
 def _start(recording: Recording, course: Course, start: datetime) -> Iterator[Event]:
     if course.lap_at(start) <= 2:  # or else the earlier rows are missing
         yield Event("start", "start", start, (*order_at(recording, start)[:1],), lap=1)
@@ -119,15 +140,9 @@ def _leads(recording: Recording, course: Course, start: datetime) -> Iterator[Ev
 
 
 def _stops(recording: Recording, course: Course, periods: Sequence[Period]) -> Iterator[Event]:
-    convoys = [m.at for m in recording.messages if m.text.endswith(_THROUGH_THE_PITS)]
-    for visit in recording.visits:
-        entry = visit.at - timedelta(milliseconds=visit.lane_ms or 0)
-        during = [p for p in periods if p.start <= visit.at and entry < (p.end or visit.at)]
-        is_no_stop = any(
-            p.flag == "red_flag" or any(p.start <= at <= visit.at for at in convoys) for p in during
-        )
-        position = _position_before(recording, visit, entry)
-        if course.is_racing(entry) and position and position <= LEADERS and not is_no_stop:
+    for visit in pit_stops(recording, course, periods):
+        position = _position_before(recording, visit)
+        if position and position <= LEADERS:
             stint = fitted(recording.stints_by_car.get(visit.car, ()), visit.lap)
             yield Event(
                 "stop",
@@ -139,9 +154,9 @@ def _stops(recording: Recording, course: Course, periods: Sequence[Period]) -> I
             )
 
 
-def _position_before(recording: Recording, visit: PitVisit, entry: datetime) -> int | None:
+def _position_before(recording: Recording, visit: PitVisit) -> int | None:
     """Look back a little: a car that slows for the pit lane is passed before it is in it."""
-    instant = entry - HOLD
+    instant = visit.entry - HOLD
     own = (p for p in reversed(recording.places) if p.car == visit.car and p.at <= instant)
     return next((place.position for place in own), None)
 
@@ -167,8 +182,7 @@ def _retirements(
     over = _finishers(recording, course)
     over |= {one.car: one.at for one in given if one.sanction == "black_flag"}
     for car, laps in recording.laps_by_car.items():
-        # A car that never left the grid can be given a first lap at a restart.
-        if laps[0].number == 1 and laps[0].start and laps[0].start > course.start + _LATE_START:
+        if not has_started(laps, course):
             continue
         begun = {lap.number: lap.start for lap in laps if lap.start}
         if laps[0].number == 1:

@@ -1,5 +1,6 @@
 """The safety cars and red flags of a session. The feed has messages, and no track status."""
 
+import re
 from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
 from typing import Literal, NamedTuple
@@ -21,6 +22,8 @@ _ENDING: dict[str, Flag] = {
     "VSC ENDING": "vsc",
 }
 _CLEAR = "TRACK CLEAR"
+_LED_AWAY = re.compile(r"START(ED)? BEHIND THE SAFETY CAR")
+_LET_GO = re.compile(r"(ROLLING|STANDING) START")
 _VSC_NOTICE = timedelta(seconds=15)
 """The track goes green 10 to 15 seconds after "VSC ending"."""
 BACK_IN_THE_PITS = timedelta(minutes=5)
@@ -42,9 +45,9 @@ class Period(NamedTuple):
 def race_periods(recording: Recording, course: Course) -> list[Period]:
     """Return a race's, with the leader's laps as race control counted them."""
     messages = [m for m in recording.messages if course.is_racing(m.at)]
-    periods: list[Period] = []
+    periods = [*_at_the_start(recording, course, messages)]
     for message in messages:
-        flag, last = _BEGINS.get(message.text), periods[-1] if periods else None
+        flag, last = _begun_by(message), periods[-1] if periods else None
         if flag is None:
             continue
         if last and (last.end is None or last.end > message.at):
@@ -68,9 +71,9 @@ def flagged_laps(recording: Recording) -> list[int]:
     return sorted({lap for span in spans for lap in span})
 
 
-def red_flags(recording: Recording) -> list[Period]:
+def session_flags(recording: Recording) -> list[Period]:
     """Return those of a practice or a qualifying session, which has no laps in common."""
-    return [Period("red_flag", m.at, None) for m in recording.messages if m.text == "RED FLAG"]
+    return [Period(flag, m.at, None) for m in recording.messages if (flag := _begun_by(m))]
 
 
 def slowed_laps(recording: Recording, periods: Sequence[Period], car: int) -> Iterator[int]:
@@ -79,6 +82,28 @@ def slowed_laps(recording: Recording, periods: Sequence[Period], car: int) -> It
         start, end = lap.start, lap.end
         if start and end and any(p.start < end and start < (p.end or end) for p in periods):
             yield lap.number
+
+
+def _begun_by(message: Message) -> Flag | None:
+    """From 2026 a reason can follow: "RED FLAG - RACE SUSPENDED"."""
+    return _BEGINS.get(message.text.partition(" - ")[0])
+
+
+def _at_the_start(
+    recording: Recording, course: Course, racing: Sequence[Message]
+) -> Iterator[Period]:
+    """A safety car that leads the field away is never "deployed".
+
+    The same announcement is made for formation laps, which are not raced. So it counts only if
+    the kind of start is called once the race is running.
+    """
+    start = course.start
+    if start and any(m.at <= start and _LED_AWAY.search(m.text) for m in recording.messages):
+        called = next((m for m in racing if _begun_by(m) or _LET_GO.match(m.text)), None)
+        if called and not _begun_by(called):
+            end = min((at for at in course.lap_starts.values() if at > called.at), default=None)
+            last_lap = course.lap_at(called.at) if end else None
+            yield Period("safety_car", start, 1, end, last_lap, called, is_lifted=bool(end))
 
 
 def _lifted(period: Period, later: Sequence[Message], course: Course) -> Period:

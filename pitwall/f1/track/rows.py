@@ -59,6 +59,10 @@ class PitVisit(NamedTuple):
     lane_ms: int | None = None
     stationary_ms: int | None = None
 
+    @property
+    def entry(self) -> datetime:
+        return self.at - timedelta(milliseconds=self.lane_ms or 0)
+
 
 class Message(NamedTuple):
     """From race control."""

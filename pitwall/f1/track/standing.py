@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from typing import Literal
 
 from pitwall.f1.track.course import Course, endings
-from pitwall.f1.track.events import events, order_at
+from pitwall.f1.track.events import events, has_started, order_at, pit_stops
 from pitwall.f1.track.flags import Flag, race_periods
 from pitwall.f1.track.rows import Compound, Gap, Recording, TyreStint, time_of
 from pitwall.f1.track.tyres import fitted
@@ -24,6 +24,7 @@ class Runner:
     gap: Gap | None
     compound: Compound | None
     is_out: bool
+    pit_laps: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -43,9 +44,11 @@ def standing(recording: Recording, instant: datetime) -> Standing:
         elif event.kind == "rejoin":
             out.discard(event.cars[0])
     if course.lap_starts.keys() >= {2, 3}:
-        out |= so_far.cars.keys() - so_far.laps_by_car.keys()  # They never started.
+        out |= {n for n in so_far.cars if not has_started(so_far.laps_by_car.get(n, ()), course)}
     phase: Phase = "finished" if course.flag else "racing" if course.start else "not_started"
-    for period in race_periods(so_far, course):
+    periods = race_periods(so_far, course)
+    stops = [*pit_stops(so_far, course, periods)]
+    for period in periods:
         if period.end is None or period.end > instant:
             phase = period.flag
     # Once the flag is out no gap changes, so the last ones stand.
@@ -58,6 +61,7 @@ def standing(recording: Recording, instant: datetime) -> Standing:
             None if car in out or position == 1 else gaps.get(car),
             stint.compound if (stint := _on_the_car(so_far, car)) else None,
             car in out,
+            tuple(stop.lap for stop in stops if stop.car == car),
         )
         for position, car in enumerate(order_at(so_far, instant), 1)
     )

@@ -86,7 +86,13 @@ def deletions(messages: Sequence[Message]) -> list[Deletion]:
             struck = [one for one in struck if one not in same[-1:]]
         elif found := _DELETED.fullmatch(message.text):
             struck.append(_deletion(found, message.text))
-    return [*dict.fromkeys(struck)]
+    # One lap can be struck at two turns, and only one of the messages give its time.
+    laps: dict[object, Deletion] = {}
+    for one in struck:
+        key = (one.car, one.lap) if one.lap else one
+        if key not in laps or (one.time_ms and not laps[key].time_ms):
+            laps[key] = one
+    return [*laps.values()]
 
 
 def _deletion(found: re.Match[str], text: str) -> Deletion:

@@ -36,7 +36,7 @@ def best_laps(recording: Recording, car: int) -> Iterator[BestLap]:
 
 def timesheet(recording: Recording) -> list[Line]:
     """Return the published result, or else the screen's last order if the laps bear it out."""
-    if recording.result:
+    if _is_published(recording):
         return sorted(recording.result, key=lambda line: line.position or len(recording.result) + 1)
     parts, lines = segments(recording), []
     if not (parts and recording.places):
@@ -52,3 +52,12 @@ def timesheet(recording: Recording) -> list[Line]:
         if ms != sorted(ms):
             return []
     return lines
+
+
+def _is_published(recording: Recording) -> bool:
+    """With one row missing, everyone below it would move up."""
+    places = sorted(line.position for line in recording.result if line.position)
+    has_everyone = {lap.car for lap in recording.laps if lap.time_ms} <= {
+        line.car for line in recording.result
+    }
+    return bool(places) and places == [*range(1, len(places) + 1)] and has_everyone

@@ -1,6 +1,7 @@
 """Which tyres a car ran on which laps. The feed's stints are checked against the pit stops."""
 
 from collections.abc import Collection, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from pitwall.f1.track.rows import Compound, Recording, TyreStint
@@ -26,10 +27,10 @@ def tyre_sets(
 ) -> list[TyreSet] | None:
     """Return one car's sets over the laps that it completed.
 
-    None means that the stints cannot be trusted: a change is at no pit stop, or they end early.
+    None means that the stints cannot be trusted: a change is at no pit stop, or laps are left out.
     """
     listed = [*stints[:1], *(stint for stint in stints[1:] if stint.first_lap is not None)]
-    if not listed:
+    if not listed or _has_a_hole(listed, pit_laps, completed):
         return None
     changes = [(stint.first_lap or 0) - 1 for stint in listed[1:]]
     shift = max(_SHIFTS, key=lambda shift: sum(lap + shift in pit_laps for lap in changes))
@@ -59,6 +60,19 @@ def fitted(stints: Sequence[TyreStint], pit_lap: int) -> TyreStint | None:
     """Return the stint that began with a car's visit to the pits, if one did."""
     by_lap = {stint.first_lap: stint for stint in stints[1:]}
     return by_lap.get(pit_lap + 1) or by_lap.get(pit_lap)
+
+
+def _has_a_hole(listed: Sequence[TyreStint], pit_laps: Collection[int], completed: int) -> bool:
+    """A stint's neighbour must not be stretched over it. Their edges can be a lap out."""
+    first, last = listed[0], listed[-1]
+    return (
+        (first.first_lap or 1) > 2
+        or any((b.first_lap or 0) - (a.last_lap or completed) > 2 for a, b in pairwise(listed))
+        or (
+            last.last_lap is None
+            and any((last.first_lap or 1) < lap < completed for lap in pit_laps)
+        )
+    )
 
 
 def _is_kept_on(before: TyreSet, after: TyreSet) -> bool:

@@ -44,10 +44,11 @@ def _flags(asked: Sequence[Flag], result: ControlReport, say: Wording) -> Iterat
     """Say those that were asked about, or that there was none and then what there was."""
     flown = {one.flag for one in result.interruptions}
     if not result.is_a_race:
-        count = len(result.interruptions)
-        yield from [clause("red_flags" if count else "no_red_flag", count=count)] * (
-            "red_flag" in asked
-        )
+        for flag in asked:
+            if count := sum(one.flag == flag for one in result.interruptions):
+                yield clause(f"{flag}s", count=count)
+            elif flag == "red_flag" or len(asked) == 1:
+                yield clause(f"no_{flag}")
         return
     key = "called"
     if flown.isdisjoint(asked):

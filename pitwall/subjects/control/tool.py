@@ -9,7 +9,7 @@ from pitwall.errors import PitWallError
 from pitwall.f1.times import format_time
 from pitwall.f1.track.completeness import is_over
 from pitwall.f1.track.course import Course
-from pitwall.f1.track.flags import race_periods, red_flags
+from pitwall.f1.track.flags import race_periods, session_flags
 from pitwall.f1.track.rows import RACES, Recording
 from pitwall.f1.track.stewards import Deletion, Penalty, deletions, penalties
 from pitwall.subjects.control import view
@@ -27,6 +27,7 @@ class RaceControl(TrackTool[ControlReport]):
     part_of, about = "get_race_story", "race_control"
     covers = (DataTopic.PENALTIES,)
     picks = PICKS
+    needs_a_start = True
 
     async def get_race_control(
         self,
@@ -47,7 +48,7 @@ class RaceControl(TrackTool[ControlReport]):
             given = [one for one in given if one.car in found.named]
             struck = [one for one in struck if one.car in found.named]
         periods = (
-            race_periods(recording, Course.of(recording)) if is_a_race else red_flags(recording)
+            race_periods(recording, Course.of(recording)) if is_a_race else session_flags(recording)
         )
         return ControlReport(
             **found.header,

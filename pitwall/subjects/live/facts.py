@@ -19,6 +19,7 @@ class OnTrack(Facts):
     laps_behind_leader: Annotated[int | None, Kind.LAPS_GAP]
     compound: Annotated[Compound | None, Kind.LABEL]
     is_out: bool | None
+    pitted_on_laps: Annotated[list[int] | None, Kind.LAP] = None
 
     @classmethod
     def of(cls, runner: Runner, recording: Recording) -> "OnTrack":
@@ -30,6 +31,7 @@ class OnTrack(Facts):
             laps_behind_leader=runner.gap.laps if runner.gap else None,
             compound=runner.compound,
             is_out=runner.is_out or None,
+            pitted_on_laps=[*runner.pit_laps] or None,
         )
 
 

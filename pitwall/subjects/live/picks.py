@@ -49,6 +49,22 @@ def _tyres(row: OnTrack, result: RunningOrder, say: Wording) -> Iterator[Clause]
         yield clause("tyres", Person(row.driver), tyres=tyre_name(row.compound, say))
 
 
+def _stops(row: OnTrack, result: RunningOrder, say: Wording) -> Iterator[Clause]:
+    laps = [*map(str, row.pitted_on_laps or ())]
+    yield clause("pitted" if laps else "not_pitted", Person(row.driver), laps=laps, count=len(laps))
+
+
+def _gap(result: RunningOrder, say: Wording) -> Iterator[Clause]:
+    """Each gap is to the leader, and the two can have been taken some seconds apart."""
+    rows = result.asked
+    behind = [0 if row.position == 1 else row.seconds_behind_leader for row in rows]
+    if len(rows) == 2 and behind[0] is not None and behind[1] and behind[1] > behind[0]:
+        gap, second = round(behind[1] - behind[0], 1), Person(rows[1].driver)
+        yield clause("ahead", Person(rows[0].driver), gap=gap, second=second)
+    else:
+        yield from (said for row in rows for said in _position(row, result, say))
+
+
 def _lap(result: RunningOrder, say: Wording) -> Iterator[Clause]:
     yield clause(f"phase.{result.phase}")
 
@@ -74,7 +90,9 @@ PICKS = Picks[RunningOrder](
         "tyres_now": each(lambda result: result.asked, _tyres),
         "lap_now": _lap,
         "out_now": _out,
+        "stops_now": each(lambda result: result.asked, _stops),
     },
+    for_rules={"gap_now": _gap},
     usual=lambda result: [
         "position_now" if result.drivers_asked or result.position_asked else "top_three_now"
     ],

@@ -2,17 +2,21 @@
 
 from pitwall.cards.reply import ToolCall
 from pitwall.direct import meanings as m
+from pitwall.direct import shapes
 from pitwall.direct.grammar import Grammar
 from pitwall.direct.plans import call, said
 from pitwall.direct.reading import Reading
 from pitwall.direct.setting import Setting
 from pitwall.direct.vocabulary import Word
 from pitwall.tools.tool import TOP
-from pitwall.tools.topic import Scale, Topic
+from pitwall.tools.topic import Topic
 
 ORDER = m.declare("running_order", m.LISTING)
 
 _NOW = m.LIVE | m.NOW | m.RACE | m.SPRINT | m.STILL
+_OUT = m.RETIRE | m.OUT | m.IS_OUT
+_FRONT = m.LEAD | m.ORDINAL | m.GAP | m.AHEAD
+_APART = m.GAP | m.AHEAD | m.BEHIND | m.VERSUS
 _RACING = m.LEAD | m.NOW | m.RESULT | m.WIN | m.HOW | m.RETIRE
 _PLACING = m.WHERE | m.HOW | m.GAP | m.BEHIND | m.FINISH | m.DRIVE | m.LEAD
 
@@ -26,17 +30,13 @@ def watched(q: Reading, topic: Topic | None, setting: Setting) -> ToolCall | Non
         and (again := follow_up(q, topic, setting))
     ):
         return again
-    is_explicit = q.has(m.LIVE | m.RACE | m.SPRINT | m.TYRES)
-    is_elsewhere = topic and topic.answered and topic.scale not in (Scale.RACE, Scale.WEEKEND, None)
-    if (is_elsewhere and not is_explicit) or q.is_past or q.continues:
+    if not shapes.is_of_the_race_on(q, topic, setting):
         return None
-    if topic and topic.scale is Scale.RACE and not (q.is_present or q.has(m.NOW | m.LIVE)):
-        race = setting.on_air and setting.on_air[0]
-        if not race or (topic.season, topic.race) != (race.season, race.name):
-            return None
     if q.has(m.HE) and topic and topic.he:
         q = q.swapped(m.HE, Word(m.DRIVER_NAME, topic.he))
-    return _now(q, setting)
+    if q.has(m.PLACE) and setting.is_on(q.text(m.PLACE)):
+        q = q.without(m.PLACE)
+    return _so_far(q) or (None if q.is_past else _now(q, setting))
 
 
 def unheard(q: Reading, setting: Setting) -> ToolCall | None:
@@ -47,10 +47,22 @@ def unheard(q: Reading, setting: Setting) -> ToolCall | None:
     )
     if setting.on_air or not is_asked:
         return None
-    if fitting := (None if q.is_past else _now(q, setting)):
+    if fitting := (None if q.is_past else _so_far(q) or _now(q, setting)):
         return fitting
     is_racing = q.only(_RACING | m.LIVE | m.WHO | m.RACE | m.WHERE | m.DRIVER_NAME)
     return call("get_live_order", None) if is_racing and q.has(_RACING | m.LIVE) else None
+
+
+def _so_far(q: Reading) -> ToolCall | None:
+    """These are asked in any tense."""
+    drivers, words = q.names(m.DRIVER_NAME), _NOW | m.ALREADY | m.DRIVER_NAME
+    if drivers and q.has(m.STOPS) and q.only(words | m.STOPS | m.HOW_MANY | m.WHEN | m.WHICH_LAP):
+        return said("get_live_order", "stops_now", drivers=drivers)
+    if drivers and q.has(m.HOW | _OUT) and q.only(words | m.HOW | _OUT):
+        return said("get_live_order", "position_now", drivers=drivers)
+    if not drivers and q.has(_OUT) and q.only(words | m.WHO | m.IS_THERE | _OUT):
+        return said("get_live_order", "out_now")
+    return None
 
 
 def _now(q: Reading, setting: Setting) -> ToolCall | None:
@@ -63,8 +75,8 @@ def _now(q: Reading, setting: Setting) -> ToolCall | None:
             return said("get_live_order", "tyres_now", drivers=drivers)
         return call("get_live_order", None)
     if drivers:
-        if q.has(m.RETIRE | m.OUT) and q.only(_NOW | m.DRIVER_NAME | m.RETIRE | m.OUT):
-            return said("get_live_order", "position_now", drivers=drivers)
+        if len(drivers) == 2 and q.has(m.GAP) and q.only(_NOW | m.DRIVER_NAME | _APART):
+            return said("get_live_order", "gap_now", drivers=drivers)
         fits = q.has(_PLACING | m.NOW) and q.only(_NOW | m.DRIVER_NAME | _PLACING)
         # The gap between two drivers is not the gap to the leader.
         is_between = q.has(m.GAP | m.BEHIND) and (drivers[1:] or q.has(m.RIVAL))
@@ -75,12 +87,10 @@ def _now(q: Reading, setting: Setting) -> ToolCall | None:
         )
     if q.has(m.WHICH_LAP) and q.only(_NOW | m.WHICH_LAP):
         return said("get_live_order", "lap_now")
-    if q.has(m.RETIRE | m.OUT) and q.only(_NOW | m.WHO | m.IS_THERE | m.RETIRE | m.OUT):
-        return said("get_live_order", "out_now")
-    if q.has(m.LEAD | m.ORDINAL | m.GAP) and q.only(_NOW | m.WHO | m.LEAD | m.ORDINAL | m.GAP):
+    if q.has(_FRONT) and q.only(_NOW | m.WHO | _FRONT):
         return said("get_live_order", "position_now", position=position)
-    is_the_order = q.has(m.LIVE | ORDER) or (
-        q.has(m.HOW | m.ROWS) and q.has(m.RACE | m.SPRINT | m.NOW)
+    is_the_order = q.has(m.LIVE | ORDER | m.ROWS) or (
+        q.has(m.HOW) and q.has(m.RACE | m.SPRINT | m.NOW)
     )
     fits = (
         is_the_order

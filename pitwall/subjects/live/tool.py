@@ -16,7 +16,7 @@ from pitwall.subjects.live.picks import PICKS
 from pitwall.tools.coverage import DataTopic
 from pitwall.tools.lookup import LAST, NEXT, RaceChoice
 from pitwall.tools.tool import TOP, AnySeason, Drivers, RaceName, Round
-from pitwall.tools.track import TrackTool
+from pitwall.tools.track import TrackTool, not_started
 from pitwall.voice.leads import lead_of
 
 
@@ -55,9 +55,7 @@ class Live(TrackTool[RunningOrder]):
             raise NotCovered("the live feed has given nothing so far", "live.no_feed", race=weekend)
         now = await asyncio.to_thread(standing, recording, instant)
         if now.phase == "not_started":
-            raise NotRunYet(
-                f"the {weekend.title} has not started", "live.not_started", race=weekend
-            )
+            raise not_started(weekend)
         quiet = silence(recording, instant)
         return RunningOrder(
             **found.header | {"up_to_lap": None},

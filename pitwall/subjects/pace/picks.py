@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from pitwall.cards.wording import Wording
 from pitwall.f1.times import parse_time
+from pitwall.f1.track.rows import FIRST_TRACK_SEASON
 from pitwall.subjects.pace.facts import DriverRace, PaceComparison, StintPace
 from pitwall.tools.fields import Kind
 from pitwall.tools.picks import Clause, Person, Picks, clause, each
@@ -104,6 +105,8 @@ def _neutralised(result: PaceComparison, say: Wording) -> Iterator[Clause]:
 
 
 def _caveats(result: PaceComparison, picks: Sequence[str], say: Wording) -> Iterator[str]:
+    if "safety_car_laps" in picks and result.season < FIRST_TRACK_SEASON:
+        yield say("track.messages_start", first=FIRST_TRACK_SEASON)
     if "quickest" in picks:
         yield from (note.said(say) for note in result.notes if note.key in _DOUBTS)
     yield from result.race_notes(say)

@@ -29,6 +29,8 @@ def best_laps(q: Reading, setting: Setting) -> ToolCall | None:
         len(drivers) > 2,
         q.has(TRAP) and not drivers,  # The whole field's.
         q.has(m.RACE) and not q.has(_SESSIONS | m.FULL_NAME),
+        q.has(m.FASTEST_LAP | m.FASTEST_LAPS) and not q.has(_SESSIONS),  # The race's.
+        q.has(TRAP) and q.has(m.FULL_NAME) and not q.has(_SESSIONS),
         q.has(m.BEST) and not q.has(_LAPS),  # A best sector can be of another lap.
         shapes.is_in_general(q, setting) and not drivers,
     )

@@ -47,6 +47,6 @@ class TyreReport(TrackFacts):
     neutralised: tuple[tuple[int, int], ...] = Field(exclude=True)
 
     def thread_topic(self, focus: str | None) -> Topic:
-        is_of_the_first = not (self.drivers_asked or self.compound)
+        is_of_the_first = self.strategies and not (self.drivers_asked or self.compound)
         answer = self.strategies[0].driver if is_of_the_first else None
         return self.race_topic(self.session, drivers=self.drivers_asked, answer=answer)

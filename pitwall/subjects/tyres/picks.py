@@ -34,11 +34,14 @@ def _first(result: TyreReport, say: Wording) -> Iterator[Clause]:
             say("tyres.say.share", count=count, tyres=tyre_name(compound, say))
             for compound, count in Counter(compounds).most_common()
         ]
-        yield clause("field_started", shares=shares)
+        is_all = len(compounds) == len(result.field)
+        yield clause("field_started" if is_all else "known_started", shares=shares)
 
 
 def _last(row: Strategy, result: TyreReport, say: Wording) -> Iterator[Clause]:
-    yield _on("ended", row, row.sets[-1:], result, say)
+    said = _on("ended", row, row.sets[-1:], result, say)
+    # "Did he finish on softs?" is no plain yes of one who did not finish.
+    yield said if row.outcome == "classified" else said.answering(None)
 
 
 def _ages(row: Strategy, result: TyreReport, say: Wording) -> Iterator[Clause]:
@@ -47,7 +50,8 @@ def _ages(row: Strategy, result: TyreReport, say: Wording) -> Iterator[Clause]:
         tyres = tyre_name(one.compound, say)
         return say(f"tyres.say.{key}", tyres=tyres, count=one.age, lap=one.first_lap)
 
-    said = clause("ran", Person(row.driver), sets=[*map(aged, row.sets)])
+    key, sets = ("is_on", row.sets[-1:]) if result.up_to_lap else ("ran", row.sets)
+    said = clause(key, Person(row.driver), sets=[*map(aged, sets)])
     yield said if row.sets else _unknown(row)
 
 
@@ -62,9 +66,10 @@ def _on(
 
 def _everyone(key: str, names: list[str] | None, result: TyreReport, say: Wording) -> Clause:
     drivers, tyres = [*map(Person, names or ())], tyre_name(result.compound, say)
-    return clause(
-        key if drivers else f"nobody_{key}", drivers=drivers, count=len(drivers), tyres=tyres
-    )
+    key = key if drivers else f"nobody_{key}"
+    if result.tyres_unknown_for:
+        key += "_for_sure"
+    return clause(key, drivers=drivers, count=len(drivers), tyres=tyres)
 
 
 def _verdict(sets: Sequence[TyreSet], result: TyreReport) -> bool | None:

@@ -33,6 +33,7 @@ class Tyres(TrackTool[TyreReport]):
     part_of, about = "get_pit_stops", "tyres"
     covers = (DataTopic.TYRES,)
     picks = PICKS
+    needs_a_start = True
 
     async def get_tyres(
         self,
@@ -59,6 +60,8 @@ class Tyres(TrackTool[TyreReport]):
             )
             for id, name, position, outcome in _starters(held.recording, results)
         ]
+        if not field:
+            raise self.lookup.sessions.lacks(weekend, session)
         named = [row for who in found.named.values() for row in field if row.driver == who.name]
         absent = [
             who for who in found.header["drivers_asked"] if who not in {r.driver for r in field}

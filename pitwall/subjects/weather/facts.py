@@ -22,3 +22,5 @@ class Conditions(TrackFacts):
     readings_with_rain: Annotated[int, Kind.COUNT]
     rain_on_laps: Annotated[list[int] | None, Kind.LAP]
     rain_before_the_start: bool
+    is_raining_now: bool | None = None
+    """Set while the asker is watching. The ranges are then the latest reading's."""

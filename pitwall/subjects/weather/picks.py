@@ -14,6 +14,8 @@ def spread(values: Range, say: Wording) -> str:
 
 def _rain(result: Conditions, say: Wording) -> Iterator[Clause]:
     wet, laps = result.readings_with_rain, result.rain_on_laps or ()
+    if result.is_raining_now or (result.is_raining_now is False and wet):
+        yield clause("raining_now" if result.is_raining_now else "stopped")
     if wet == 0:
         yield clause("dry_after_rain" if result.rain_before_the_start else "dry")
     elif wet == 1:
@@ -27,13 +29,17 @@ def _rain(result: Conditions, say: Wording) -> Iterator[Clause]:
 def _temperatures(result: Conditions, say: Wording) -> Iterator[Clause]:
     if result.air_celsius and result.track_celsius:
         air, track = spread(result.air_celsius, say), spread(result.track_celsius, say)
-        yield clause("temperatures", air=air, track=track)
+        yield clause(_tensed("temperatures", result), air=air, track=track)
 
 
 def _wind(result: Conditions, say: Wording) -> Iterator[Clause]:
     if result.wind_kph and result.humidity_percent:
         wind, humidity = spread(result.wind_kph, say), spread(result.humidity_percent, say)
-        yield clause("wind", wind=wind, humidity=humidity)
+        yield clause(_tensed("wind", result), wind=wind, humidity=humidity)
+
+
+def _tensed(key: str, result: Conditions) -> str:
+    return key if result.is_raining_now is None else f"{key}_now"
 
 
 PICKS = Picks[Conditions](

@@ -16,8 +16,11 @@ _FACTS = {RAIN: "rain", TEMPERATURE: "temperatures", WIND: "wind_humidity"}
 
 def weather(q: Reading, setting: Setting) -> ToolCall | None:
     words = m.RACE_WORDS | m.SESSION_NAMES | m.WEATHER | m.HOW | m.IS_THERE | m.CIRCUIT
-    words |= m.WHEN | m.WHICH_LAP if q.has(RAIN) and q.has(m.NAMED_RACE) else m.WEATHER
+    words |= m.NOW | m.STILL if setting.on_air else words
+    words |= m.WHEN | m.WHICH_LAP | m.START if q.has(RAIN) and q.has(m.NAMED_RACE) else m.WEATHER
     if not (q.has(m.WEATHER) and q.only(words)):
+        return None
+    if q.has(m.START) and not q.has(m.WHEN | m.WHICH_LAP):
         return None
     # Of a race to come, or with no race in sight, it asks for a forecast.
     is_dated = q.has(m.YEAR | m.LAST_RACE) or q.is_past
@@ -36,4 +39,4 @@ def follow_up(q: Reading, topic: Topic, setting: Setting) -> ToolCall | None:
     return None if q.has(m.DRIVER_NAME) else shapes.same_question(q, topic)
 
 
-GRAMMAR = Grammar([weather], {"get_weather": follow_up})
+GRAMMAR = Grammar([weather], {"get_weather": follow_up}, watching=shapes.while_watching(weather))

@@ -27,6 +27,7 @@ class Weather(TrackTool[Conditions]):
     part_of, about = "get_race_story", "weather"
     covers = (DataTopic.WEATHER,)
     picks = PICKS
+    needs_a_start = True
 
     async def get_weather(
         self,
@@ -47,14 +48,17 @@ class Weather(TrackTool[Conditions]):
             raise self.lookup.sessions.lacks(found.choice.race, session)
         wet, course = [one.at for one in during if one.is_raining], Course.of(recording)
         laps = {course.lap_at(at) for at in wet} if session in RACES else set()
+        is_on = bool(found.held.instant and not course.flag)
+        shown = during[-1:] if is_on else during
         return Conditions(
             **found.header,
-            air_celsius=_range(one.air_c for one in during),
-            track_celsius=_range(one.track_c for one in during),
-            humidity_percent=_range(one.humidity for one in during),
-            wind_kph=_range(one.wind_mps and one.wind_mps * 3.6 for one in during),
+            air_celsius=_range(one.air_c for one in shown),
+            track_celsius=_range(one.track_c for one in shown),
+            humidity_percent=_range(one.humidity for one in shown),
+            wind_kph=_range(one.wind_mps and one.wind_mps * 3.6 for one in shown),
             readings=len(during),
             readings_with_rain=len(wet),
+            is_raining_now=during[-1].is_raining if is_on else None,
             rain_on_laps=sorted(laps) or None,
             rain_before_the_start=any(
                 one.is_raining for one in known if span[0] - _BEFORE <= one.at < span[0]
