@@ -37,7 +37,8 @@ class Preferences:
     """By thread."""
 
     def viewpoint(self, place: Place) -> Viewpoint:
-        return self.replays.get(place.thread) or Viewpoint(self.delay)
+        replay = self.replays.get(place.thread)
+        return replace(replay, delay=self.delay) if replay else Viewpoint(self.delay)
 
 
 class Channels:

@@ -75,7 +75,7 @@ def describe(channel: Channel, say: Wording) -> list[str]:
     states = {
         "reminders": "on" if sessions else "off",
         "debrief": debrief if channel.debrief else "off",
-        "live": ("delayed" if channel.delay else "on") if channel.live else "off",
+        "live": (("off", "off_delayed"), ("on", "delayed"))[channel.live][channel.delay > 0],
         "ping": "on" if channel.ping else "off",
         "spoilers": "on" if channel.spoilers else "off",
         "language": "on" if channel.language else "off",

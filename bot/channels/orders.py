@@ -104,6 +104,8 @@ def _pairs(text: str) -> Iterator[tuple[str, str]]:
             yield meaning(words.pop(0)), word
         elif meant in ("debrief", "live"):
             yield meant, words.pop(0) if words and meaning(words[0]) in ("on", "off") else "on"
+            if meant == "live" and len(words) == 1 and words[0].isdecimal():
+                yield "delay", words.pop()
         elif meant == "timezone":
             name = []
             while words and meaning(words[0]) not in (*CHANNEL_OPTIONS, *SESSIONS, "all"):

@@ -37,7 +37,11 @@ async def find(text: str, lookup: Lookup, now: datetime) -> Wanted:
     words = [word for word in re.split(r"[\s,:=\"“”]+", text.strip(" .!")) if word]
     lap, season = _take_lap(words), _take_season(words)
     session: TrackSession = "sprint" if "sprint" in map(meaning, words) else "race"
-    name = " ".join(word for word in words if meaning(word) not in ("sprint", "race"))
+    words = [word for word in words if meaning(word) not in ("sprint", "race")]
+    for end in (0, -1):
+        while words and meaning(words[end]) == "filler":
+            del words[end]
+    name = " ".join(words)
     if not name:
         raise _unread("name a race, such as 'brazil 2024' or 'last'")
     if season is None and not (place_key(name) in LAST or name.isdecimal()):
@@ -74,6 +78,7 @@ def _take_lap(words: list[str]) -> int:
 
 
 def _take_season(words: list[str]) -> int | None:
+    words[:] = [re.sub(r"^['’](?=[0-9]{2}$)", "20", word) for word in words]
     years = [word for word in words if re.fullmatch(r"(19|20)[0-9]{2}", word)]
     if len({*years}) > 1:
         raise _unread("give one year")

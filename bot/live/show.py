@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
-from pitwall.archive.track.live import LiveRace
+from pitwall.archive.track.live_race import LiveRace
 from pitwall.cards.reply import Card, Reply
 from pitwall.cards.wording import Wording
 from pitwall.f1.model import Race
@@ -85,21 +85,24 @@ class LiveShow(Show):
         super().__init__(live.race, live.session)
         self.live = live
         self._revision = -1
+        self._known_until = live.known_until
         self._refreshing = asyncio.Lock()
 
     async def refresh(self) -> None:
-        """While rows that were missed are on their way, what we have would tell another race."""
         async with self._refreshing:
-            if self._revision != self.live.revision and not self.live.is_catching_up:
-                revision = self.live.revision
+            revision, known_until = self.live.revision, self.live.known_until
+            if self._revision != revision:
                 await self.take(await self.live.recording(gaps=False))
-                self._revision = revision
+            self._revision, self._known_until = revision, known_until
 
     def instant(self, now: datetime, behind: float) -> datetime:
-        return self.live.instant(now, behind)
+        """Time stands still while rows may be missing: a flicker would pass for a new leader."""
+        limits = (self.live.instant(now, behind), self._known_until, self.live.known_until)
+        return min(filter(None, limits))
 
     def is_quiet(self, now: datetime, behind: float) -> bool:
-        return not self.live.flag and now - timedelta(seconds=behind) - self.live.heard > QUIET
+        heard = min(self.live.heard, self.live.known_until or self.live.heard)
+        return not self.live.flag and now - timedelta(seconds=behind) - heard > QUIET
 
     async def _with_gaps(self) -> Recording:
         return await self.live.recording()

@@ -180,6 +180,47 @@ async def test_a_running_bot_fetches_as_the_lock_lifts_and_earlier_ones_gently(s
     assert "provisional" in answer
 
 
+async def test_a_session_that_always_fails_does_not_stop_the_others(server, start):
+    server.serve(timing.qualifying(6))
+    server.clock.set(timing.weekend(6).session("qualifying").end + timedelta(minutes=31))
+    answer = server.answer
+    server.answer = lambda path, token: (500, "") if "9061" in path else answer(path, token)
+    (tick,) = (await start()).keeper.chores
+    for _ in range(6):
+        await tick()
+        server.clock.advance(minutes=3)
+    assert "/v1/drivers?session_key=9050" in fetches(server)
+
+
+@pytest.mark.parametrize(
+    ("topic", "question", "expected"),
+    [
+        ("drivers", "why was okandi penalised", "causing a collision"),
+        ("race_control", "why was okandi penalised", "causing a collision"),
+        ("weather", "did it rain in lunaria", "It rained"),
+    ],
+)
+async def test_a_table_that_lacks_rows_is_asked_for_again(server, start, topic, question, expected):
+    whole = timing.race(5)
+    others = [row for row in whole["drivers"] if row["last_name"] != "Okandi"]
+    cut = {"drivers": others, "race_control": whole["race_control"][-4:], "weather": []}
+    server.serve(whole | {topic: cut[topic]})
+    core = await start()
+    assert "OpenF1" in await lead(core, question)
+    server.serve(whole)
+    server.clock.advance(days=2)
+    assert expected in await lead(core, question)
+
+
+async def test_a_result_that_lacks_a_row_moves_nobody_up(server, start):
+    whole = timing.qualifying(6)
+    rows = [row for row in whole["session_result"] if row["position"] != 1]
+    server.serve(whole | {"session_result": rows})
+    server.clock.set(timing.weekend(6).session("qualifying").end + timedelta(hours=1))
+    answer = await lead(await start(), "who got pole at ostravel")
+    assert answer.startswith(timing.rows_of(6, "qualifying")[0].driver.name)
+
+
 async def test_a_stand_in_keeps_openf1s_name(server, start):
     server.serve(timing.practice(5))
     assert "Reservat" in await text(await start(), "get_practice", **RACE, session="fp2", limit=30)

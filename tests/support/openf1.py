@@ -102,6 +102,8 @@ class FakeOpenF1:
         self.locked = False
         self.status = None
         """What to answer everything with, when it is down."""
+        self.broken = ()
+        """The topics that answer 500."""
         self.tokens = {}
         """Each with the instant at which it expires."""
         self.token_seconds = 3600
@@ -137,6 +139,8 @@ class FakeOpenF1:
             return 401, {"detail": "Live F1 session in progress. Global API access is restricted."}
         where = urlsplit(path)
         topic, tests = where.path.removeprefix("/v1/"), unquote(where.query).split("&")
+        if topic in self.broken:
+            return 500, ""
         filters = [re.fullmatch(r"(\w+)([<>=])(.+)", test).groups() for test in tests]
         rows = [
             row
@@ -153,7 +157,7 @@ class FakeOpenF1:
             return refusal
         if (form.get("username"), form.get("password")) != ([USERNAME], [PASSWORD]):
             return 401, {"detail": "Incorrect username or password"}
-        token = f"t0ken-{len(self.tokens)}"
+        token = f"t0ken-{self.requests.count('/token')}"
         self.tokens[token] = self.clock.now() + timedelta(seconds=self.token_seconds)
         self.on_token(token)
         return 200, {"access_token": token, "expires_in": str(self.token_seconds)}

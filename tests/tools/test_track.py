@@ -3,6 +3,7 @@
 import pytest
 
 from pitwall.archive.invented import INVENTED_NOW
+from pitwall.cards.reply import ToolCall
 from pitwall.cards.text import reply_text
 from pitwall.core import open_core
 from pitwall.settings import Settings
@@ -24,7 +25,7 @@ ANSWERS = {
     "was there a red flag in fp2 at lunaria": "1 red flag in FP2",
     "did okandi have any laps deleted in lunaria": "lap 6 for track limits at turn 4",
     "¿llovió en la última carrera?": "Llovió en el",
-    "qual foi a temperatura na última corrida": "20–22 °C e a pista a 35,5 °C",
+    "qual foi a temperatura na última corrida": "20–22 °C e a da pista, de 35,5 °C",
     "okandi vs maravel sector times in lunaria": " s in sector 1",
     "how long was okandi stationary in the last race": "stood still for 2.",
     "who was fastest in fp2 at lunaria": "That is provisional",
@@ -43,6 +44,10 @@ NOT_PLAIN = [
     "who was fastest in the speed trap in lunaria",
     "okandi's best sector in lunaria",
     "okandi vs maravel sector times in the race",
+    "why do laps get deleted",
+    "how many time penalties in lunaria",
+    "okandi's fastest lap sector times in lunaria",
+    "who is out",
     "how many laps were under the safety car in lunaria",
 ]
 WATCHING = {
@@ -53,8 +58,17 @@ WATCHING = {
     "quem está liderando a corrida": "lidera na volta 21",
     "¿quién va ganando?": "lidera en la vuelta 21",
     "what lap is it": "The safety car is out on lap 21",
-    "any penalties?": "Juno Okandi (5 s, causing a collision). That is up to lap 21.",
+    "any penalties?": "Juno Okandi (5 s, causing a collision). That is so far, on lap 21.",
     "is it raining?": "No rain was recorded",
+    "who is leading // is it raining?": "No rain was recorded",
+    "where is okandi // what's the track temp": "and the track at 35.5 °C",
+    "where is okandi // top 5?": " is 1st on lap 21",
+    "where is okandi // is the safety car out": "a safety car (laps 20–…)",
+    "who is out": "on lap 21",
+    "who retired?": "on lap 21",
+    "gap between okandi and maravel": " s ahead of ",
+    "did okandi pit": "on lap 21",
+    "how old are okandi's tyres": "Juno Okandi is on ",
     "who won lunaria 2099": "would give away the race",
     "who got pole in lunaria 2099": "took pole",
     "who won valdoria 2099": " won the 2099 Valdorian",
@@ -78,6 +92,26 @@ async def test_questions_in_a_replay_are_answered_up_to_its_lap(invented_officia
         assert expected in answer.reply.lead, messages
     early = await thread(core, "tyre strategy", viewpoint=replaying(core, 5, minutes=5))
     assert {row[1] for row in early.reply.cards[0].table.rows} == {"M4"}
+
+
+async def test_on_the_grid_there_is_nothing_to_tell_yet(invented_official_core, no_charts):
+    core = invented_official_core
+    for question in ("what tyres is everyone starting on", "has there been a safety car"):
+        answer = await thread(core, question, viewpoint=replaying(core, 5, minutes=-1))
+        assert "has not started yet" in answer.reply.lead
+
+
+async def test_a_record_that_names_the_replayed_race_is_refused(invented_official_core, no_charts):
+    core = invented_official_core
+    question = f"when did {rows_of(5, 'race')[0].driver.name} last win in 2099"
+    assert "Lunarian" in (await thread(core, question)).reply.lead
+    answer = await thread(core, question, viewpoint=replaying(core, 5, minutes=5))
+    assert "would give away" in answer.reply.lead
+
+
+async def test_an_argument_that_only_a_part_has_chooses_it(invented_official_core):
+    asked = ToolCall("get_pit_stops", {"season": 2099, "round": 5, "compound": "wet"})
+    assert invented_official_core.toolbox.resolved(asked).name == "get_tyres"
 
 
 async def test_the_charts_are_drawn(invented_official_core):

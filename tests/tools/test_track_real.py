@@ -117,7 +117,7 @@ async def test_race_control_replaces_the_inference_and_the_reply_says_which(offi
         ("who won brazil 2024 // what is a vsc?", "slows the whole field"),
         ("was there a safety car in abu dhabi 2024", "no full safety car"),
         ("penalties in the china 2025 sprint", "missing or incomplete"),
-        ("did it rain in spain 2024", "Only 1 of 88 readings"),
+        ("did it rain in spain 2024", "1 of 88 readings"),
         ("how long was leclerc stationary in las vegas 2024", "2.5 s on lap 9 and 2.9 s on lap 31"),
         ("sector times max vs lando china 2025", "1:30.787 (Q2)"),
         ("por que o piastri foi punido no brasil 2024", "10 segundos por causar uma colisão"),

@@ -45,6 +45,8 @@ class Held:
     key: int | None = None
     instant: datetime | None = None
     """Set if the asker is watching it, live or replayed. The recording then stops there."""
+    unheard: timedelta = timedelta()
+    """How much further the asker has seen, while the feed is interrupted."""
 
     @property
     def lap(self) -> int | None:
@@ -132,14 +134,10 @@ class Sessions:
             return next(((race, session) for race in reversed(races) if race.key == key), None)
         if self.listener is None:
             return None
-        live = self.listener.race
+        live = self.listener.on_air
         if may_ask:
             live = await self._within(self.patience, self.listener.current())
-        is_on = (
-            live
-            and live.is_ready
-            and (may_ask or live.has_begun or live.start <= self._clock.now())
-        )
+        is_on = live and (may_ask or live.has_begun or live.start <= self._clock.now())
         return (live.race, live.session) if live and is_on else None
 
     async def trace(self, held: Held, lap: TimedLap) -> list[tuple[float, int]]:
@@ -156,16 +154,18 @@ class Sessions:
         view, now = viewpoint(), self._clock.now()
         if view.replay == (race.key, session):
             recording = (await self.recorded(race, session)).recording
-            instant = now - timedelta(seconds=view.behind)
+            instant = reached = now - timedelta(seconds=view.behind)
         elif self.listener and session in RACES and abs(race.day - now.date()).days <= 2:
             live = await self._within(self.patience, self.listener.current())
             if not (live and (live.race.key, live.session) == (race.key, session)):
                 return None
             recording = await live.recording()
-            instant = live.instant(now, 0 if view.replay else view.behind)
+            reached = live.instant(now, view.delay if view.replay else view.behind)
+            instant = min(reached, live.known_until or reached)
         else:
             return None
-        return Held(await asyncio.to_thread(recording.until, instant), False, instant=instant)
+        so_far = await asyncio.to_thread(recording.until, instant)
+        return Held(so_far, False, instant=instant, unheard=reached - instant)
 
     def _is_worth_asking(self, saved: Saved, end: datetime, is_needed: bool) -> bool:
         if saved.is_whole:

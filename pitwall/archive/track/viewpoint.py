@@ -16,6 +16,8 @@ class Viewpoint:
     behind: float = 0
     """Seconds: a channel's delay, or how long after the race its replay is."""
     replay: tuple[RaceKey, TrackSession] | None = None
+    delay: float = 0
+    """In a replay's thread, the channel's delay for a race that is live."""
 
 
 _viewpoint: ContextVar[Viewpoint] = ContextVar("viewpoint")

@@ -54,8 +54,12 @@ class Course:
 
 
 def endings(recording: Recording) -> list[Message]:
-    """Return each chequered flag, or word that a stopped session will not go on."""
-    return [m for m in recording.messages if m.text == FLAG or m.text.endswith(_ABANDONED)]
+    return [*filter(is_an_ending, recording.messages)]
+
+
+def is_an_ending(message: Message) -> bool:
+    """Tell the chequered flag, or word that a stopped session will not go on."""
+    return message.text == FLAG or message.text.endswith(_ABANDONED)
 
 
 def segments(recording: Recording) -> list[tuple[datetime, datetime]]:

@@ -9,10 +9,10 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
-from itertools import pairwise
+from itertools import count, pairwise
 from typing import Literal
 
-from pitwall.f1.track.course import AT_THE_LINE, Course
+from pitwall.f1.track.course import AT_THE_LINE, FLAG, Course
 from pitwall.f1.track.flags import BACK_IN_THE_PITS, Flag, Period, race_periods
 from pitwall.f1.track.rows import Compound, PitVisit, Recording, TimedLap
 from pitwall.f1.track.stewards import Penalty, penalties
@@ -21,7 +21,7 @@ from pitwall.f1.track.tyres import fitted, laps_completed
 EventKind = (
     Flag
     | Literal["start", "ending", "green", "lead", "stop", "penalty", "retirement", "rejoin"]
-    | Literal["rain", "flag", "finish"]
+    | Literal["rain", "flag", "abandoned", "finish"]
 )
 
 HOLD = timedelta(seconds=10)
@@ -210,11 +210,11 @@ def _given_up(
 
 def _rain(recording: Recording, course: Course) -> Iterator[Event]:
     """One wet reading may be a stray, so it takes two in a row."""
-    last_wet = None
+    last_wet, showers = None, count(1)
     for before, reading in pairwise(recording.weather):
         if before.is_raining and reading.is_raining and course.is_racing(reading.at):
             if last_wet is None or reading.at - last_wet > DRY_SPELL:
-                yield Event("rain", f"rain {reading.at:%H%M}", reading.at)
+                yield Event("rain", f"rain {next(showers)}", reading.at)
             last_wet = reading.at
 
 
@@ -222,7 +222,8 @@ def _ending(recording: Recording, course: Course) -> Iterator[Event]:
     if (flag := course.flag) is None:
         return
     lap = flag.lap or course.lap_at(flag.at)
-    yield Event("flag", "flag", flag.at, (*order_at(recording, flag.at)[:1],), lap)
+    kind: EventKind = "flag" if flag.text == FLAG else "abandoned"
+    yield Event(kind, "flag", flag.at, (*order_at(recording, flag.at)[:1],), lap)
     crossings = sorted(_finishers(recording, course).values())[POINTS_PLACES - 1 :]
     at = min([flag.at + LAST_LAP, *(crossed + _SETTLED for crossed in crossings[:1])])
     yield Event("finish", "finish", at, (*order_at(recording, at)[:POINTS_PLACES],), lap)

@@ -55,8 +55,6 @@ def control(q: Reading, setting: Setting) -> ToolCall | None:
 
 
 def follow_up(q: Reading, topic: Topic, setting: Setting) -> ToolCall | None:
-    if q.has(m.WHY) and q.only(m.WHY) and topic.call and "penalties" in topic.call.picks:
-        return topic.again()
     return shapes.same_question(q, topic)
 
 

@@ -54,9 +54,12 @@ class Live(TrackTool[RunningOrder]):
         if not (instant and recording.messages and recording.places):
             raise NotCovered("the live feed has given nothing so far", "live.no_feed", race=weekend)
         now = await asyncio.to_thread(standing, recording, instant)
+        quiet = silence(recording, instant + found.held.unheard)
+        if now.phase == "not_started" and quiet:
+            raise NotCovered("the live feed has gone quiet", "live.no_feed", race=weekend)
         if now.phase == "not_started":
             raise not_started(weekend)
-        quiet = silence(recording, instant)
+
         return RunningOrder(
             **found.header | {"up_to_lap": None},
             lap=now.lap,

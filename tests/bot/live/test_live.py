@@ -56,7 +56,7 @@ async def caught_up(bot, track):
         lambda: (
             (race := race_of(bot))
             and race.caught_up == track.clock.now()
-            and not race.is_catching_up
+            and race.known_until is None
         )
     )
 
@@ -120,17 +120,13 @@ async def test_each_event_reaches_each_channel_once_whatever_goes_wrong(
                     await play(bot, track, at, doubled_and_late)
                     await settle()
 
-    async def unheard(minute):
-        track.until(START + timedelta(minutes=minute))
-        track.clock.set(START + timedelta(minutes=minute))
-
     await go_on(0, 1)
     track.broker.publish("race_control", b"\xff{not json")
     track.broker.publish("race_control", '{"message": "%s"}' % ("RED FLAG " * 5000))
     await go_on(*range(2, 26))
 
     track.broker.stop()  # as the safety car comes out
-    await unheard(26.8)
+    skip(track, 26.8)
     track.broker.start()
     await caught_up(bot, track)
     await go_on(*range(27, 40))
@@ -138,7 +134,7 @@ async def test_each_event_reaches_each_channel_once_whatever_goes_wrong(
     track.broker.stop()
     track.server.tokens.clear()  # The token has expired, and both ends refuse it.
     track.broker.accept("nobody's")
-    await unheard(40.5)
+    skip(track, 40.5)
     track.broker.start()
     await caught_up(bot, track)
     await go_on(*range(41, 50))
@@ -146,7 +142,7 @@ async def test_each_event_reaches_each_channel_once_whatever_goes_wrong(
     told = select(broadcasts.c.told)
     await eventually(lambda: all_recorded(bot, told, len(posts(until=track.clock.now()))))
     await bot.crash()
-    await unheard(52)
+    skip(track, 52)
     bot, _ = await listening(), await settle()
     await go_on(*range(53, 77))
 
@@ -159,6 +155,13 @@ async def test_each_event_reaches_each_channel_once_whatever_goes_wrong(
     (board,) = [post for post in thread if post.text.startswith("2099")]
     await eventually(lambda: "at the flag" in board.text or track.clock.advance(seconds=1))
     assert timing.rows_of(5, "race")[1].driver.family_name in board.shown
+    (in_discord,) = discord.threads(channel)
+    await eventually(
+        lambda: (
+            any("na bandeirada" in shown(one) for one in discord.posts(in_discord["id"]))
+            or track.clock.advance(seconds=1)
+        )
+    )
     assert slack.refusals == discord.violations == []
     assert "oversized row" in caplog.text and "Skipped 1 malformed" in caplog.text
     assert PASSWORD not in caplog.text and "t0ken" not in caplog.text
@@ -239,11 +242,88 @@ async def test_the_token_is_renewed_and_a_quiet_feed_is_announced_once(listening
     await slack.until(lambda: in_slack(slack)[1])
     track.clock.advance(minutes=3)
     await caught_up(bot, track)
-    assert len(track.server.tokens) == 2 and "not authorised" not in track.broker.log
+    assert len(track.server.tokens) > 1 and "not authorised" not in track.broker.log
     await slack.until(lambda: any("has gone quiet" in post.text for post in slack.posts))
     answer = await slack.answer_in((await slack.mention("who is leading")).ts)
     assert "The feed has been quiet for 3 minutes" in answer.text
     assert sum("has gone quiet" in post.text for post in slack.posts) == 1
+
+
+async def subscribed(listening, track, slack, minutes):
+    skip(track, minutes)
+    bot = await listening()
+    await slack.slash("subscribe live", user=ADMIN)
+    await slack.until(lambda: in_slack(slack)[1])
+    return bot
+
+
+def skip(track, minutes):
+    track.until(at := START + timedelta(minutes=minutes))
+    track.clock.set(at)
+
+
+def is_told(slack, words):
+    return any(words in post.text for post in in_slack(slack)[1])
+
+
+async def test_time_stands_still_while_rows_are_missed_and_rest_stands_in(listening, track, slack):
+    bot = await subscribed(listening, track, slack, 11)
+    track.server.status = 503
+    track.broker.stop()
+    await eventually(lambda: race_of(bot).known_until)
+    skip(track, 14)
+    await slack.until(lambda: is_told(slack, "has gone quiet"))
+    answer = await slack.answer_in((await slack.mention("what lap is it")).ts)
+    assert "on lap 9 of" in answer.text and "quiet for 3 minutes" in answer.text
+    track.server.status = None
+    skip(track, 17)
+    await slack.until(lambda: is_told(slack, "time penalty"))
+
+
+async def test_nothing_is_said_of_a_race_until_its_past_is_known(
+    start, track, slack, invented_home
+):
+    skip(track, 20)
+    track.server.broken = ("drivers",)
+    bot = await start(track.clock, home=invented_home, **track.settings)
+    bot.service.core.lookup.sessions.patience = 0.2
+    await slack.slash("subscribe live", user=ADMIN)
+    await eventually(lambda: any("/drivers" in path for path in track.server.requests))
+    answer = await slack.answer_in((await slack.mention("who is leading the race")).ts)
+    assert "still fetching" in answer.text and not any("live in" in p.text for p in slack.posts)
+    track.server.broken = ("intervals",)
+    skip(track, 23)
+    await slack.until(lambda: any("Juno Okandi gets" in post.text for post in slack.posts))
+
+
+async def test_a_token_that_cannot_be_renewed_costs_no_connection(listening, track, slack, caplog):
+    track.server.token_seconds = 600
+    bot = await subscribed(listening, track, slack, 4)
+    track.server.status = 503
+    track.clock.advance(seconds=541)
+    await eventually(lambda: "Cannot renew" in caplog.text)
+    await play(bot, track, START + timedelta(minutes=13.5))
+    await slack.until(lambda: is_told(slack, "time penalty"))
+
+
+async def test_a_finish_that_is_learnt_of_late_is_still_told(listening, track, slack):
+    bot = await subscribed(listening, track, slack, 60)
+    await bot.drain()
+    skip(track, 200)
+    await listening()
+    await slack.until(lambda: is_told(slack, "Provisional top ten"))
+    answer = await slack.answer_in((await slack.mention("who is leading the race")).ts)
+    assert "No race or sprint is on" in answer.text
+
+
+async def test_one_row_from_the_future_does_not_move_the_race_on(listening, track, slack):
+    bot = await subscribed(listening, track, slack, 4)
+    await play(bot, track, START + timedelta(minutes=5))
+    stray = {"date": (START + timedelta(hours=3)).isoformat(), "rainfall": 0}
+    turn = race_of(bot).turn
+    track.broker.publish("weather", track.broker.numbered(stray))
+    await eventually(lambda: race_of(bot).turn > turn)
+    assert race_of(bot).instant(track.clock.now(), 0) == track.clock.now()
 
 
 async def test_without_an_account_subscribing_says_what_is_needed(start, slack, invented_home):

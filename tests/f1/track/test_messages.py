@@ -100,6 +100,8 @@ def test_no_message_breaks_the_readers(words):
             [("safety_car", 2, 4, True)],
         ),
         (["SAFETY CAR DEPLOYED", "CHEQUERED FLAG", "RED FLAG"], [("safety_car", 2, 3, False)]),
+        (["RED FLAG - RACE SUSPENDED", "SESSION RESUMED"], [("red_flag", 2, 2, True)]),
+        (["RED FLAG INFRINGEMENT", "STANDING START"], []),
         (["SAFETY CAR DEPLOYED"], [("safety_car", 2, None, False)]),
     ],
 )
@@ -127,6 +129,30 @@ def test_stints_that_fit_no_stop_or_end_early_are_withheld():
     assert tyre_sets(stints, {17}, 47)
     assert tyre_sets(stints, {20}, 47) is None
     assert tyre_sets(stints, {17}, 50) is None
+
+
+def test_a_stint_is_not_stretched_over_one_that_is_missing():
+    first, second = TyreStint(1, 1, "soft", 1, 17, 0), TyreStint(1, 2, "hard", 18, 37, 0)
+    last, stops = TyreStint(1, 3, "soft", 38, 57, 0), {17, 37}
+    assert tyre_sets([first, second, last], stops, 57)
+    for stints in ([first, last], [second, last], [first, second._replace(last_lap=None)]):
+        assert tyre_sets(stints, stops, 57) is None
+
+
+@pytest.mark.parametrize(
+    ("texts", "laps"), [(["X", "ROLLING START"], [(1, 3)]), (["X"], []), (["RED FLAG"], [])]
+)
+def test_a_start_behind_the_safety_car_counts_if_its_laps_are_raced(texts, laps):
+    rows = [TimedLap(1, n + 1, START + timedelta(seconds=90 * n)) for n in range(9)]
+    word = Message(START - timedelta(minutes=9), 1, "RACE WILL START BEHIND THE SAFETY CAR")
+    recording = Recording.of([*rows, word, *said(*texts)])
+    found = race_periods(recording, Course.of(recording))
+    assert [(p.first_lap, p.last_lap) for p in found if p.flag == "safety_car"] == laps
+
+
+def test_a_lap_that_is_struck_at_two_turns_is_one_lap():
+    struck = "CAR 4 (NOR) LAP DELETED - TRACK LIMITS AT TURN {} LAP 2 15:04:08"
+    assert len(deletions(said(struck.format(1), struck.format(2)))) == 1
 
 
 def test_a_stop_go_changes_no_tyres():
