@@ -250,6 +250,7 @@ def test_the_manual_and_the_example_list_every_variable_once():
 
 def test_the_manual_and_the_example_show_the_real_defaults(save, monkeypatch):
     monkeypatch.delenv("PITWALL_F1DB_URL")
+    monkeypatch.delenv("PITWALL_OPENF1_URL")
     manual = (ROOT / "docs/settings.md").read_text("utf-8")
     documented = dict(re.findall(r"^\| `([A-Z_0-9]+)` \| `(.+?)` \|", manual, re.M))
     save(re.sub(r"^#(?=[A-Z_0-9]+=)", "", (ROOT / ".env.example").read_text("utf-8"), flags=re.M))

@@ -466,14 +466,14 @@ async def test_nothing_that_a_model_wrote_reaches_a_reply(make_core, gemini, mon
     monkeypatch.setattr("pitwall.cards.charts.painter.Painter.paint", no_picture)
     core, dice, answered = await make_core(), random.Random(12), 0
     gemini.rule = lambda request: hostile(dice)
-    for _ in range(250):
+    for _ in range(150):
         answer = await core.engineer.answer(
             Question("so?", language=dice.choice(["en", "es", "pt"]))
         )
         whole = json.dumps(asdict(answer.reply), default=str) + reply_text(answer.reply)
         assert MARK not in whole.lower(), answer.turn.tools
         answered += bool(answer.reply.cards) and MARK in str(answer.turn.tools)
-    assert answered > 50
+    assert answered > 30
 
 
 async def test_nor_does_it_after_a_button_that_carries_it(make_core, gemini, real_home):

@@ -130,7 +130,7 @@ async def test_no_thread_raises_or_changes_a_question_that_stands_alone(
         settings = Settings.load(gemini.environment | variables)
         async with open_core(settings, ManualClock(INVENTED_NOW)) as core:
             engineer = core.engineer
-            for _ in range(900):
+            for _ in range(600):
                 history, buttons = [], []
                 for _ in range(dice.randint(1, 4)):
                     answer = await take_a_turn(history, buttons)

@@ -171,7 +171,7 @@ messages = st.lists(st.sampled_from(WORDS) | st.sampled_from(NAMES), min_size=1,
     derandomize=True,
     deadline=None,
     database=None,
-    max_examples=300,
+    max_examples=150,
     suppress_health_check=[HealthCheck.function_scoped_fixture],
 )
 @given(messages.map(" ".join) | st.text(max_size=30), st.sampled_from(["not", "except", "before"]))

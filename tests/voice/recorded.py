@@ -30,14 +30,18 @@ def flagged(*flags):
     )
 
 
+def in_doubt(**fields):
+    return changed(tyres_unknown_for=["Oscar Piastri"], **fields)
+
+
 def one_lap_flagged(result):
     return changed(neutralised_laps=[3])(result)
 
 
-def watching(minute, **args):
+def watching(minute, tool="get_live_order", picks=(), **args):
     """São Paulo 2024, so many minutes after 16:00."""
     return replace(
-        case("get_live_order", **args), watching=f"2024-11-03T{16 + minute // 60}:{minute % 60:02}Z"
+        case(tool, picks, **args), watching=f"2024-11-03T{16 + minute // 60}:{minute % 60:02}Z"
     )
 
 
@@ -73,6 +77,23 @@ RECORDED = [
     case("compare_lap_times", **BRAZIL, drivers=PAIR, change=one_lap_flagged),
     case("get_pit_stops", **ABU_DHABI),
     case("get_pit_stops", **ABU_DHABI, drivers=PAIR),
+    *(case("get_tyres", **SPAIN, compound=name, change=in_doubt()) for name in ("soft", "wet")),
+    case(
+        "get_tyres",
+        **SPAIN,
+        compound="soft",
+        change=in_doubt(ran_it=["Lando Norris"], started_on_it=["Lando Norris"]),
+    ),
+    case("get_tyres", season=2025, round=1),
+    *(
+        case("get_race_control", **CHINA, session="fp1", change=flagged(*["vsc", "safety_car"] * n))
+        for n in (1, 2)
+    ),
+    *(watching(minute, "get_weather", **BRAZIL) for minute in (10, 110)),
+    watching(85, "get_tyres", **BRAZIL, drivers=PAIR),
+    watching(85, drivers=["Verstappen", "Norris", "Pérez", "Lawson"]),
+    watching(85, drivers=["Verstappen"], change=first_row("running_order", pitted_on_laps=[9, 20])),
+    watching(15, picks=("gap_now",), drivers=PAIR),
     *(watching(minute) for minute in (10, 29, 35, 50, 119)),
     watching(100, drivers=["Sainz", "Norris", "Ricciardo"]),
     watching(10, position=30, change=changed(out_of_the_race=None)),

@@ -53,7 +53,10 @@ def render(
             for text in markup.pack(blocks, limits.DESCRIPTION, hidden):
                 _add(pages, discord.Embed(description=text, colour=RED))
     else:
-        pages = _text_pages(opening, [lead], hidden)
+        first, *overflow = _text_pages(opening, [lead], hidden)
+        pages = [first]
+        for page in overflow:
+            _add(pages, discord.Embed(description=page.content, colour=RED))
 
     for number, card in enumerate(cards, 1):
         # An embed would show a spoiler's image, and alt text is read out before the reveal.

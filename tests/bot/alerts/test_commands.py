@@ -117,7 +117,7 @@ async def test_subscribing_adds_and_unsubscribing_takes_away(paddock):
         ("unsubscribe race", "Reminders: sprint,"),
         ("settings sessions practice spoilers 6", "Reminders: practice,"),
         ("unsubscribe", "Unsubscribed"),
-        ("settings", "Reminders: off\n• Debrief: off\n• Ping: nobody\n• Spoilers: hidden for 6"),
+        ("settings", "Debrief: off\n• Live: off\n• Ping: nobody\n• Spoilers: hidden for 6"),
         ("subscribe", "sprint, qualifying and race"),
     ]:
         assert said in await paddock.command(text)
