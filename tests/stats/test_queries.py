@@ -90,7 +90,7 @@ def compare(tables, count):
 
 
 async def test_on_the_real_record(official_core):
-    tried = await asyncio.to_thread(compare, await official_core.lookup.tables(), 1100)
+    tried = await asyncio.to_thread(compare, await official_core.lookup.tables(), 1500)
 
     shapes = {shape for shapes in SHAPES.values() for shape in shapes}
     assert {*MEASURES, *shapes, *FILTERS} - {*tried} == {
