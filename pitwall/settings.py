@@ -120,6 +120,7 @@ class Settings(Variables):
     home: Path = Field(default_factory=lambda: user_data_path("pitwall"), alias="PITWALL_HOME")
     offline: bool = Field(default=False, alias="PITWALL_OFFLINE")
     jolpica_url: WebAddress = Field(default="https://api.jolpi.ca", alias="PITWALL_JOLPICA_URL")
+    jolpica_hourly_limit: int = Field(default=500, ge=2, alias="PITWALL_JOLPICA_HOURLY_LIMIT")
     f1db_url: WebAddress = Field(default="https://github.com", alias="PITWALL_F1DB_URL")
     openf1_url: WebAddress = Field(default="https://api.openf1.org", alias="PITWALL_OPENF1_URL")
     openf1_mqtt_url: Annotated[str, AfterValidator(_broker_address)] = Field(

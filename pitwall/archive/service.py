@@ -128,4 +128,5 @@ def _jolpica(settings: Settings, clock: Clock, allowance: Allowance | None) -> "
     from pitwall.jolpica.requests import Requests
 
     allowance = allowance or FileAllowance(settings.home / ALLOWANCE_FILE)
-    return JolpicaClient(Requests(httpx.AsyncClient(), clock, allowance), settings.jolpica_url)
+    requests = Requests(httpx.AsyncClient(), clock, allowance, None, settings.jolpica_hourly_limit)
+    return JolpicaClient(requests, settings.jolpica_url)

@@ -48,6 +48,13 @@ def recheck_is_due(race: Race, topic: Topic, held: Held, now: datetime) -> bool:
     return now - held.checked >= _clamp(age * 2, 3 * HOUR, 7 * DAY)
 
 
+def laps_are_due(race: Race, held: Held, now: datetime) -> bool:
+    """For laps that came incomplete. They take a dozen requests, and are cached for an hour."""
+    if held.checked is None or (age := held.checked - race.end) > RECENT:
+        return False
+    return now - held.checked >= _clamp(age, HOUR, 3 * DAY)
+
+
 def calendar_lifetime(calendar: Sequence[Race], now: datetime) -> timedelta:
     """How long a calendar is trusted: briefly before a start that people are reminded of."""
     lead = next_start(calendar, now) - now

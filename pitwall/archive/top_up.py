@@ -36,6 +36,7 @@ AFTER_THE_RESULT: tuple[Topic, ...] = ("drivers", "constructors", "laps", "pit_s
 PATIENCE_SECONDS = 15.0
 """How long a question waits for what is missing. The fetch carries on for the next one."""
 RECHECK_PATIENCE_SECONDS = 3.0
+_NEARLY_ALL = 0.98
 _TABLES = ("drivers", "constructors")
 _OFFLINE = "Pit Wall is set to work offline"
 
@@ -50,6 +51,7 @@ class TopUp:
         self._clock = clock
         self._connect = connect
         self.fetches = Fetches(clock)
+        self.is_taking_dump = False
 
     @property
     def is_offline(self) -> bool:
@@ -162,11 +164,20 @@ class TopUp:
         now = self._clock.now()
         if held.stale or timetable.recheck_is_due(race, topic, held, now):
             return True
+        if topic == "laps":
+            return timetable.laps_are_due(race, held, now) and self._lacks_laps(race)
         if topic not in _TABLES or held.checked is None or held.checked - race.end > RECENT:
             return False
         # Jolpica caches each answer for an hour, so a table can lag that long behind a result.
         news = self._news_of(race)
         return news is not None and held.checked < news + HOUR <= now
+
+    def _lacks_laps(self, race: Race) -> bool:
+        """A few go untimed in any race, but one can also be published with laps to come."""
+        run = [result.laps or 0 for result in self._reader.rows(race, "race")]
+        laps = self._reader.rows(race, "laps")
+        is_short = max((lap.number for lap in laps), default=0) < max(run, default=0)
+        return is_short or len(laps) < sum(run) * _NEARLY_ALL
 
     def _news_of(self, race: Race) -> datetime | None:
         """Return when the race's result last came out or changed."""

@@ -10,11 +10,11 @@ import httpx
 
 from pitwall.dump_zip import DumpError
 from pitwall.errors import SourceUnavailable
+from pitwall.user_agent import HEADERS
 
 ASSET = "f1db-csv.zip"
 MAX_RELEASE_BYTES = 50_000_000
 _MAX_TEXT_BYTES = 200_000
-_HEADERS = {"User-Agent": "pitwall-bot (an F1 bot for Slack and Discord)"}
 _STALL_SECONDS, _DOWNLOAD_SECONDS, _OUTLINE_SECONDS = 15, 300, 5
 _TAG = re.compile(r"/releases/download/([\w.-]{1,40})/", re.ASCII)
 
@@ -34,7 +34,7 @@ class F1dbClient:
         url = f"{self._repository}/releases/latest/download/{ASSET}"
         try:
             async with self._http.stream(
-                "GET", url, headers=_HEADERS, timeout=_STALL_SECONDS
+                "GET", url, headers=HEADERS, timeout=_STALL_SECONDS
             ) as answer:
                 tag = _TAG.search(answer.headers.get("location", ""))
         except (httpx.HTTPError, httpx.InvalidURL) as error:
@@ -75,7 +75,7 @@ class F1dbClient:
                 self._http.stream(
                     "GET",
                     f"{self._repository}/{path}",
-                    headers=_HEADERS,
+                    headers=HEADERS,
                     follow_redirects=True,
                     timeout=_STALL_SECONDS,
                 ) as answer,

@@ -11,7 +11,7 @@ from pitwall.errors import SourceUnavailable
 
 HOURLY_LIMIT = 500
 BACKGROUND_LIMIT = 300
-"""Background work stops here, which leaves the rest of the hour's requests to questions."""
+"""Background work stops at this share of any limit, which leaves the rest to questions."""
 _HOUR = 3600
 
 

@@ -47,15 +47,23 @@ class JolpicaClient:
 
     async def calendar(self, season: int, *, background: bool = False) -> Sequence[Race]:
         pages = await self._pages(f"{season}/races", background)
-        races = {r.round: r.value() for page in pages for r in page.races if r.season == season}
+        dated = [r for page in pages for r in page.races if r.season == season and r.day]
+        races = {r.round: r.value() for r in dated}
         return [races[number] for number in sorted(races)]
 
     async def sheet(self, race: Race, topic: Topic, *, background: bool = False) -> Sheet | None:
         pages = await self._pages(f"{race.season}/{race.round}/{ENDPOINTS[topic]}", background)
         if topic not in ("drivers", "constructors"):
-            return next((s for s in _join(pages, topic) if s.race.key == race.key), None)
+            return next((s for s in _join(pages, topic, race) if s.race.key == race.key), None)
         tables = [t for page in pages for t in page.standings if (t.season, t.round) == race.key]
-        rows = {row.who.id: row for table in tables for row in map(wire.Standing.value, table.rows)}
+        listed = [row for table in tables for row in table.rows]
+        # A row with no points has none only if nobody below it has any.
+        known = (
+            row
+            for n, row in enumerate(listed)
+            if row.points is not None or not any(lower.points for lower in listed[n:])
+        )
+        rows = {row.who.id: row for row in map(wire.Standing.value, known)}
         return Sheet.of(race, topic, rows.values()) if rows else None
 
     async def season_results(
@@ -135,8 +143,11 @@ class JolpicaClient:
         return pages
 
 
-def _join(pages: Sequence[wire.Page], topic: Topic) -> list[Sheet]:
+def _join(pages: Sequence[wire.Page], topic: Topic, asked: Race | None = None) -> list[Sheet]:
     races: dict[RaceKey, tuple[Race, list[object]]] = {}
     for part in (part for page in pages for part in page.races):
-        races.setdefault((part.season, part.round), (part.value(), []))[1].extend(part.rows(topic))
+        key = part.season, part.round
+        if race := part.value() if part.day else asked if asked and asked.key == key else None:
+            rows = races.setdefault(key, (race, []))[1]
+            rows.extend(part.rows(topic, after=len(rows)))
     return [Sheet.of(race, topic, dict.fromkeys(rows)) for race, rows in races.values() if rows]

@@ -1,6 +1,7 @@
 """Asking Jolpica politely: within both its limits, and not at all while it is failing."""
 
 import asyncio
+from collections import deque
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from datetime import datetime, timedelta
@@ -9,16 +10,18 @@ import httpx
 from aiolimiter import AsyncLimiter
 from tenacity import AsyncRetrying, retry_if_exception_type, stop_after_attempt, wait_exponential
 
+from pitwall import user_agent
 from pitwall.clock import Clock
 from pitwall.errors import SourceUnavailable
 from pitwall.jolpica.allowance import BACKGROUND_LIMIT, HOURLY_LIMIT, Allowance, NotAsked
 from pitwall.shared_tasks import SharedTasks
 
-HEADERS = {"User-Agent": "pitwall-bot (an F1 bot for Slack and Discord)"}
+HEADERS = user_agent.HEADERS
 TIMEOUT_SECONDS = 5.0
 PER_SECOND = 4
 SPACING_SECONDS = 1 / PER_SECOND
 _ATTEMPTS = 3
+_WARY_LIMIT = 200
 _FIRST_REST, _LONGEST_REST = timedelta(seconds=30), timedelta(minutes=15)
 _MAX_ANSWER_BYTES = 5_000_000
 
@@ -60,7 +63,11 @@ class Requests:
         clock: Clock,
         allowance: Allowance,
         pace: Pace | None = None,
+        hourly_limit: int = HOURLY_LIMIT,
     ) -> None:
+        self._hourly_limit = hourly_limit
+        self._throttled: deque[datetime] = deque(maxlen=_ATTEMPTS)
+        self._one_by_one = asyncio.Lock()
         self.http = http
         self._clock = clock
         self._allowance = allowance
@@ -80,9 +87,13 @@ class Requests:
     async def turn(self, *, background: bool = False) -> AsyncIterator[None]:
         """Wait until one more request may be sent."""
         self._refuse_while_resting()
-        limit = BACKGROUND_LIMIT if background else HOURLY_LIMIT
+        limit = min(self._hourly_limit, _WARY_LIMIT) if self._is_wary() else self._hourly_limit
+        limit = limit * BACKGROUND_LIMIT // HOURLY_LIMIT if background else limit
         if not await self._allowance.take(self._clock.now(), limit):
             raise NotAsked("this hour's allowance of requests is used up")
+        if self._is_wary():
+            async with self._one_by_one:
+                await self._pace.sleep(1)
         async with self._pace.turn():
             self._refuse_while_resting()
             yield
@@ -128,6 +139,7 @@ class Requests:
             if status == httpx.codes.NOT_FOUND:
                 return None
             if status == httpx.codes.TOO_MANY_REQUESTS:
+                self._throttled.append(self._clock.now())
                 raise _Passing("Jolpica is throttling requests (HTTP 429)")
             if answer.is_server_error:
                 raise _Passing(f"Jolpica is down (HTTP {status})")
@@ -139,6 +151,11 @@ class Requests:
                 if len(body) > _MAX_ANSWER_BYTES:
                     raise SourceUnavailable("Jolpica's answer is too large")
             return bytes(body)
+
+    def _is_wary(self) -> bool:
+        """After three 429s in an hour, its limits are lower than we think."""
+        seen = self._throttled
+        return len(seen) == _ATTEMPTS and abs(self._clock.now() - seen[0]) < timedelta(hours=1)
 
     def _is_resting(self) -> bool:
         failure = self._failure

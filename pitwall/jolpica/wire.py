@@ -1,14 +1,25 @@
 """The API's JSON, and its translation to our values. Numbers arrive as strings."""
 
 import html
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import UTC, date, datetime, time
 from typing import Annotated, Any
 
-from pydantic import AliasChoices, AliasPath, BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import (
+    AliasChoices,
+    AliasPath,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationError,
+    ValidatorFunctionWrapHandler,
+    WrapValidator,
+)
 from pydantic.alias_generators import to_camel
 
 from pitwall.f1 import model
+from pitwall.f1.points import race_scale, sprint_scale
 from pitwall.f1.times import parse_time
 from pitwall.jolpica.sheets import DumpOffer, Topic, outcome, running_order
 
@@ -25,6 +36,17 @@ def _milliseconds(text: object) -> int | None:
         return None
 
 
+def _or_none(value: object, read: ValidatorFunctionWrapHandler) -> object:
+    """One bad field must not lose the page."""
+    try:
+        return read(value)
+    except ValidationError:
+        return None
+
+
+Points = Annotated[float | None, WrapValidator(_or_none)]
+Text = Annotated[str, BeforeValidator(lambda text: text or "")]
+Day = Annotated[date | None, WrapValidator(_or_none)]
 Whole = Annotated[int | None, BeforeValidator(_whole)]
 Milliseconds = Annotated[int | None, BeforeValidator(_milliseconds)]
 Name = Annotated[str, BeforeValidator(lambda text: html.unescape(str(text)))]
@@ -43,7 +65,7 @@ class Driver(_Wire):
     given_name: Name
     family_name: Name
     code: str | None = None
-    date_of_birth: Annotated[date | None, BeforeValidator(lambda text: text or None)] = None
+    date_of_birth: Day = None
     nationality: str | None = None
 
     def value(self) -> model.Driver:
@@ -69,9 +91,9 @@ class Constructor(_Wire):
 class Result(_Wire):
     driver: Driver = _at("Driver")
     team: Constructor = _at("Constructor")
-    position: int
-    position_text: str
-    points: float
+    position: Whole = None
+    position_text: Text = ""
+    points: Points = None
     status: str = ""
     laps: Whole = None
     grid: Whole = None
@@ -80,17 +102,21 @@ class Result(_Wire):
     best_rank: Whole = _at("FastestLap", "rank", default=None)
     best_lap: Whole = _at("FastestLap", "lap", default=None)
 
-    def value(self) -> model.Result:
+    def value(self, after: int = 0, scale: Sequence[float] = ()) -> model.Result:
+        """A row with no position follows the one `after`. With no points, it has its place's."""
+        order = self.position or _whole(self.position_text) or after + 1
+        text = self.position_text or (str(order) if self.position else "N")
+        due = scale[order - 1] if text.isdecimal() and order <= len(scale) else 0
         best = None
         if self.best_time:
             best = model.FastestLap(self.best_time, self.best_rank or None, self.best_lap)
         return model.Result(
             self.driver.value(),
             self.team.value(),
-            self.position,
-            outcome(self.position_text, self.status),
+            order,
+            outcome(text, self.status),
             self.status,
-            self.points,
+            due if self.points is None else self.points,
             self.laps,
             self.grid,
             self.millis or None,
@@ -125,10 +151,11 @@ class PitStop(_Wire):
 
 
 class Start(_Wire):
-    day: date = _at("date")
-    time_of_day: time | None = _at("time", default=None)
+    day: Day = _at("date", default=None)
+    time_of_day: Annotated[time | None, WrapValidator(_or_none)] = _at("time", default=None)
 
     def session(self, kind: model.SessionKind) -> model.Session:
+        assert self.day
         if (at := self.time_of_day) is None:
             return model.Session(kind, self.day)
         start = datetime.combine(self.day, at, at.tzinfo or UTC).astimezone(UTC)
@@ -157,6 +184,7 @@ class Race(Start):
     pit_stops: list[PitStop] = _at("PitStops", default=[])
 
     def value(self) -> model.Race:
+        """Only of a race that has its `day`."""
         starts: dict[model.SessionKind, Start | None] = {
             "fp1": self.fp1,
             "fp2": self.fp2,
@@ -172,15 +200,19 @@ class Race(Start):
             self.round,
             self.race_name,
             model.Circuit(self.circuit_id, self.circuit_name, self.locality, self.country),
-            running_order(start.session(kind) for kind, start in starts.items() if start),
+            running_order(
+                start.session(kind) for kind, start in starts.items() if start and start.day
+            ),
         )
 
-    def rows(self, topic: Topic) -> Iterator[object]:
+    def rows(self, topic: Topic, after: int = 0) -> Iterator[object]:
         match topic:
-            case "race":
-                yield from (row.value() for row in self.results)
-            case "sprint":
-                yield from (row.value() for row in self.sprint_results)
+            case "race" | "sprint":
+                scale = (race_scale if topic == "race" else sprint_scale)(self.season)
+                order = after
+                for result in self.results if topic == "race" else self.sprint_results:
+                    yield (value := result.value(order, scale.places))
+                    order = value.order
             case "qualifying":
                 for row in self.qualifying_results:
                     if row.position:
@@ -202,15 +234,17 @@ class Standing(_Wire):
     who: Driver | Constructor = Field(validation_alias=AliasChoices("Driver", "Constructor"))
     teams: list[Constructor] = _at("Constructors", default=[])
     position: Whole = None
-    position_text: str = ""
-    points: float
-    wins: int
+    position_text: Text = ""
+    points: Points = None
+    wins: Whole = None
 
     def value(self) -> model.Standing:
         excluded = self.position_text in ("D", "E")
         position = None if excluded or self.position_text == "-" else self.position
         teams = tuple(team.value() for team in self.teams)
-        return model.Standing(self.who.value(), self.points, self.wins, position, excluded, teams)
+        return model.Standing(
+            self.who.value(), self.points or 0, self.wins or 0, position, excluded, teams
+        )
 
 
 class StandingsList(_Wire):

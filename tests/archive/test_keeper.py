@@ -218,3 +218,20 @@ async def test_a_bug_in_one_tick_does_not_stop_the_keeper(filled, monkeypatch, c
         await ticks.get()
     running.cancel()
     assert "KeyError" in caplog.text
+
+
+async def test_laps_are_read_again_until_they_are_all_there(jolpica, filled, clock):
+    race = jolpica.race(2099, 6)
+    clock.set(race.end + timedelta(hours=2))
+    jolpica.publish(2099, 6)
+    whole = []
+    jolpica.change(2099, 6, "laps", lambda laps: whole.extend(laps) or laps[: len(laps) // 2])
+    await filled.keeper.tick()
+    assert len(await filled.data.laps(race)) == len(whole) // 2
+    jolpica.change(2099, 6, "laps", lambda _: whole)
+    for is_asked in (True, False):
+        jolpica.requests.clear()
+        clock.advance(hours=9)
+        await filled.keeper.tick()
+        assert any("/laps/" in path for path in jolpica.requests) == is_asked
+    assert len(await filled.data.laps(race)) == len(whole)

@@ -2,6 +2,8 @@ import asyncio
 import json
 import socket
 import time
+from contextlib import suppress
+from importlib.metadata import version
 
 import httpx
 import pytest
@@ -159,3 +161,51 @@ async def test_no_five_requests_arrive_in_a_second_even_if_the_first_is_held_up(
     await asyncio.gather(*map(client.calendar, range(2000, 2005)))
     await client.close()
     assert arrivals[4] - arrivals[0] >= 1
+
+
+async def test_the_user_agent_has_our_version(client, jolpica):
+    await client.calendar(2099)
+    assert f"pitwall-bot/{version('pitwall-bot')} " in jolpica.headers["User-Agent"]
+
+
+@pytest.mark.parametrize("row", [0, -1])
+@pytest.mark.parametrize("field", ["position", "positionText", "points"])
+async def test_a_row_that_lacks_a_field_keeps_its_page(client, jolpica, field, row):
+    whole = await client.sheet(RACES[0], "race")
+    _, page, _ = jolpica.answer(jolpica.requests[0])
+    (race,) = page["MRData"]["RaceTable"]["Races"]
+    del race["Results"][row][field], race["date"]
+    jolpica.script.append((200, page))
+    found = await client.sheet(RACES[0], "race")
+    assert [(r.driver, r.order, r.points) for r in found.rows] == [
+        (r.driver, r.order, r.points) for r in whole.rows
+    ]
+
+
+async def test_a_race_with_no_date_keeps_its_calendar(client, jolpica):
+    _, page, _ = jolpica.answer("/ergast/f1/2099/races/?limit=100&offset=0")
+    first, second, *_ = page["MRData"]["RaceTable"]["Races"]
+    first["date"], second["Qualifying"]["date"] = None, ""
+    jolpica.script.append((200, page))
+    found = await client.calendar(2099)
+    assert found[1:] == list(RACES[2:]) and not found[0].session("qualifying")
+
+
+@pytest.mark.parametrize(("limit", "throttled", "taken"), [(50, 0, 50), (500, 3, 200)])
+async def test_the_hourly_limit_is_a_setting_and_429s_lower_it(jolpica, limit, throttled, taken):
+    limits = []
+
+    class Counted:
+        async def take(self, now, limit):
+            limits.append(limit)
+            return True
+
+    asking = Requests(httpx.AsyncClient(), jolpica.clock, Counted(), hourly_limit=limit)
+    url = f"{jolpica.url}/ergast/f1/2099/races/"
+    jolpica.script += [(429, {})] * throttled
+    with suppress(SourceUnavailable):
+        await asking.get(url)
+    for minutes, expected in ((1, taken), (60, limit)):
+        jolpica.clock.advance(minutes=minutes)
+        assert await asking.get(url) and limits[-1] == expected
+    await asking.close()
