@@ -8,6 +8,7 @@ from functools import partial
 from typing import Literal
 from zoneinfo import ZoneInfo
 
+from pitwall.archive.database import Damaged
 from pitwall.archive.race_data import RaceData
 from pitwall.archive.track.viewpoint import seen_from
 from pitwall.cards.reply import Reply, ToolCall
@@ -22,6 +23,7 @@ from pitwall.errors import BadArguments, PitWallError
 from pitwall.f1.model import RaceKey
 from pitwall.f1.names.zones import zone_name
 from pitwall.settings import Settings
+from pitwall.tools.lack import true_cause
 from pitwall.tools.lookup import Lookup
 from pitwall.tools.tool import ToolResult
 from pitwall.tools.toolbox import Toolbox, ToolRun
@@ -46,6 +48,7 @@ class Engineer:
         self._settings = settings
         self._toolbox = toolbox
         self._lookup = lookup
+        self._data = data
         self._clock = clock
         self._reader = Reader(lookup, data, clock, toolbox.tools, grammar)
         self._drafter: Drafter | None = None
@@ -65,7 +68,15 @@ class Engineer:
     async def answer_directly(self, question: Question, history: Sequence[Turn]) -> Answer | None:
         """Answer a button, a subcommand or a plain question. None means that it needs a model."""
         with seen_from(question.viewpoint):
-            return await self._answer_directly(question, history)
+            try:
+                return await self._answer_directly(question, history)
+            except Damaged:
+                lack = (await self._data.freshness()).lack or "loading"
+                return self._lacking(question, history, lack)
+
+    def _lacking(self, question: Question, history: Sequence[Turn], lack: str) -> Answer:
+        keys = [f"error.archive.{lack}"] * question.addressed
+        return _answer(question, _plain(wording(self.language(question, history)), *keys), "none")
 
     async def _answer_directly(self, question: Question, history: Sequence[Turn]) -> Answer | None:
         say = wording(self.language(question, history))
@@ -96,7 +107,7 @@ class Engineer:
         try:
             call = await self._reader.complete(plan, question.timezone)
         except PitWallError as error:
-            run = ToolRun.failed(plan, error)
+            run = ToolRun.failed(plan, await true_cause(self._data, error))
         else:
             if isinstance(call, WhichSeason):
                 reply = replace(_plain(say, "answer.which_season"), buttons=call.buttons)
@@ -171,6 +182,8 @@ class Engineer:
             return _answer(question, _plain(say), "none", topic=topic)
         if glance.refusal:
             return _answer(question, _plain(say, glance.refusal.key), "none", topic=topic)
+        if glance.has_unknown_words and (lack := (await self._data.freshness()).lack):
+            return self._lacking(question, history, lack)
         calls = await self._reader.guesses(glance, history) if self._settings.direct else []
         completed = partial(self._reader.complete, timezone=question.timezone)
         buttons = await offers(self._toolbox, calls, completed, say)

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from datetime import date
-from typing import Any, TypeVar, cast
+from typing import Any, Literal, TypeVar, cast
 
 from pitwall.archive.race_data import Freshness
 from pitwall.archive.reader import Reader
@@ -125,7 +125,20 @@ class ArchiveData:
             complete=complete,
             invented=reader.fact("invented") is not None,
             unreachable=self._top_up.fetches.unreachable,
+            lack=None if complete else self._lack(),
         )
+
+    def _lack(self) -> Literal["offline", "loading", "unreachable"] | None:
+        """With no dump to be had, the API supplies each season as it is asked about."""
+        top_up, dump = self._top_up, self._reader.attempt("dump")
+        is_empty = not self._reader.counts().keys() - {"calendar", "tally"}
+        if top_up.is_offline:
+            return "offline" if is_empty else None
+        if top_up.is_taking_dump:
+            return "loading"
+        if top_up.fetches.unreachable or (is_empty and dump and dump.misses):
+            return "unreachable"
+        return "loading" if is_empty else None
 
     async def _rows(self, race: Race, topic: Topic) -> tuple[Any, ...]:
         reader, failure = self._reader, None

@@ -5,6 +5,7 @@ import sqlite3
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
+from json import JSONDecodeError
 from pathlib import Path
 
 from pitwall.errors import PitWallError
@@ -39,7 +40,6 @@ _SCHEMA = (
 _ADVICE = {
     sqlite3.SQLITE_IOERR_WRITE: "; is the disk full?",
     sqlite3.SQLITE_IOERR_SHMSIZE: "; is the disk full?",
-    sqlite3.SQLITE_CORRUPT: "; delete the file and run `pitwall data sync`",
 }
 
 
@@ -53,6 +53,27 @@ class ArchiveError(PitWallError):
         )
 
 
+class Damaged(ArchiveError):
+    """It has been thrown away, and will be filled again."""
+
+    def __init__(self, path: Path, cause: Exception) -> None:
+        super().__init__(path, cause)
+        self.key = "error.archive.loading"
+
+
+def is_damage(error: Exception) -> bool:
+    """Tell a file whose bytes are wrong from one that is busy, or on a full disk."""
+    code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+    is_garbled = isinstance(error, JSONDecodeError) or "decode to UTF-8" in str(error)
+    return is_garbled or code in (sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CORRUPT)
+
+
+def discard(path: Path, cause: Exception) -> None:
+    log.warning("The archive is damaged (%s); starting a new one", str(cause)[:60])
+    for suffix in ("-wal", "-shm", ""):
+        Path(f"{path}{suffix}").unlink(missing_ok=True)
+
+
 def connect(path: Path) -> sqlite3.Connection:
     """Open the archive. It is only a cache, so one that is unreadable or outdated starts anew."""
     try:
@@ -60,11 +81,9 @@ def connect(path: Path) -> sqlite3.Connection:
         try:
             return _open(path)
         except sqlite3.DatabaseError as error:
-            if error.sqlite_errorcode not in (sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CORRUPT):
+            if not is_damage(error):
                 raise
-            log.warning("The archive is damaged (%s); starting a new one", error)
-            for suffix in ("-wal", "-shm", ""):
-                Path(f"{path}{suffix}").unlink(missing_ok=True)
+            discard(path, error)
             return _open(path)
     except (sqlite3.Error, OSError) as error:
         raise ArchiveError(path, error) from error

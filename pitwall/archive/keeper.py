@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import IO
 
 from pitwall.archive import writer
-from pitwall.archive.database import ArchiveError
+from pitwall.archive.database import ArchiveError, Damaged
 from pitwall.archive.official.data import OfficialData
 from pitwall.archive.reader import Reader
 from pitwall.archive.source import Progress
@@ -28,6 +28,7 @@ log = logging.getLogger(__name__)
 
 TICK_SECONDS = 15
 _FOLLOW_SECONDS = 1
+VERIFY_SECONDS = 5
 _LAST_RACES = 3
 """With fewer than this left in a season, the next calendar is looked for."""
 # Results first, so that an alert never waits behind the pages of an earlier race's laps.
@@ -87,11 +88,43 @@ class Keeper:
         self.chores: list[Callable[[], Awaitable[None]]] = []
         """What else `run` does at every tick."""
         self._followed: object = None
+        self._verified: object = None
+        self._was_filled = False
 
     async def run(self) -> None:
         # Apart, so that a result never waits behind a download from F1DB.
         chores = map(_repeat, [self.tick, self.renew_release, *self.chores])
-        await asyncio.gather(*chores, _repeat(self.follow, _FOLLOW_SECONDS))
+        quick = _repeat(self.follow, _FOLLOW_SECONDS), _repeat(self.mend, VERIFY_SECONDS)
+        await asyncio.gather(*chores, *quick)
+
+    @property
+    def is_damaged(self) -> bool:
+        """Whether a source that was held is damaged or lost, and not yet fetched again."""
+        try:
+            self._reader.refresh()
+            is_filled = self._reader.dump_reaches is not None
+        except ArchiveError:
+            return True
+        self._was_filled |= is_filled
+        is_spoilt = self._official is not None and self._official.releases.shelf.is_damaged
+        return is_spoilt or (self._was_filled and not is_filled)
+
+    async def mend(self) -> None:
+        """Check the archive if its file has changed, and fill it again if it is lost."""
+        was_damaged = self.is_damaged
+        await self._verify()
+        if self._official:
+            await self._official.releases.held()
+        is_lost = (was_damaged or self.is_damaged) and not self._reader.dump_reaches
+        if is_lost and not self._top_up.is_offline:
+            await self._take_dump("keeper")
+
+    async def _verify(self) -> None:
+        with suppress(FileNotFoundError, Damaged):
+            status = self._reader.path.stat()
+            if (stamp := (status.st_ino, status.st_mtime_ns)) != self._verified:
+                await asyncio.to_thread(self._reader.snapshot, Reader.verify)
+                self._verified = stamp
 
     async def follow(self) -> None:
         state = self._reader.refresh(), self._official and self._official.releases.shelf.stamp()
@@ -136,6 +169,8 @@ class Keeper:
     ) -> SyncReport:
         """Bring everything up to date now. Offline, raise `SourceUnavailable`."""
         await self._top_up.source()
+        await self._verify()
+        self._reader.refresh()
         dump = await self._take_dump("operator", progress)
         failures = await self._catch_up("operator")
         is_unlisted = isinstance(dump, SourceUnavailable) and self._reader.dump_reaches is not None
@@ -157,6 +192,7 @@ class Keeper:
                 if not (self._official and self._official.releases.import_zip(file)):
                     import_dump(file, self._reader.path, self._clock.now())
 
+        await self._verify()
         try:
             await asyncio.to_thread(load)
         except OSError as error:
@@ -243,11 +279,14 @@ class Keeper:
                 return DumpError(last.cause) if last and last.cause else None
             failure: PitWallError | None = None
             try:
+                self._top_up.is_taking_dump = True
                 await self._download_if_new(asker, progress)
             except (SourceUnavailable, DumpError, ArchiveError) as error:
                 failure = error
             except OSError as error:
                 failure = DumpError(f"cannot save the download: {error.strerror}")
+            finally:
+                self._top_up.is_taking_dump = False
             if failure and asker == "keeper":
                 log.warning("Cannot take a new dump: %s", _cause(failure))
             await self._record("dump", _cause(failure))
@@ -281,6 +320,8 @@ async def _repeat(chore: Callable[[], Awaitable[None]], seconds: float | None = 
     while True:
         try:
             await chore()
+        except Damaged:
+            pass  # It has been logged, and `mend` sees to it.
         except Exception:
             log.exception("Keeping the archive fresh failed; it will be tried again")
         await asyncio.sleep(seconds or TICK_SECONDS)

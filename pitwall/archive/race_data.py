@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
-from typing import Protocol
+from typing import Literal, Protocol
 
 from pitwall.f1.model import (
     Championship,
@@ -30,6 +30,8 @@ class Freshness:
     """The last attempt to reach Jolpica failed or was throttled."""
     official: bool = False
     """F1DB is held too, and overrules Jolpica."""
+    lack: Literal["offline", "loading", "unreachable"] | None = None
+    """Why the archive is too empty to know a name by."""
 
 
 class RaceData(Protocol):

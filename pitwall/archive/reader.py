@@ -7,8 +7,8 @@ time than a hop to a thread. Only `roster` and `history` need one.
 import json
 import sqlite3
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import lru_cache
@@ -17,7 +17,16 @@ from typing import Any, Protocol, TypeVar
 
 from pitwall.archive import codec
 from pitwall.archive.corrections import corrected
-from pitwall.archive.database import CALENDAR, TALLY, ArchiveError, connect, venues
+from pitwall.archive.database import (
+    CALENDAR,
+    TALLY,
+    ArchiveError,
+    Damaged,
+    connect,
+    discard,
+    is_damage,
+    venues,
+)
 from pitwall.f1.model import Career, Championship, History, Race, Roster, Standings
 from pitwall.f1.pace.order import order_by_clock
 from pitwall.jolpica.sheets import Topic
@@ -25,6 +34,7 @@ from pitwall.jolpica.sheets import Topic
 T = TypeVar("T")
 _CACHED_SHEETS = 512
 _CACHED_LAP_SHEETS = 16
+_WITH_BODIES = ("sheets", "drivers", "teams")
 _WHERE = "FROM sheets WHERE season = ? AND venue = ? AND topic = ?"
 
 
@@ -54,7 +64,11 @@ class Reader:
     def __init__(self, path: Path) -> None:
         self.path = path
         self._open()
-        self._forget(self.fact("revision"))
+        try:
+            self._forget(self.fact("revision"))
+        except Damaged:
+            self._revision: str | None = ""
+            self.refresh()
 
     def close(self) -> None:
         self._db.close()
@@ -126,10 +140,17 @@ class Reader:
         reader = Reader(self.path)
         try:
             reader._db.execute("BEGIN")
-            reader.refresh()
-            return read(reader)
+            with reader._minding_damage():
+                reader.refresh()
+                return read(reader)
         finally:
             reader.close()
+
+    def verify(self) -> None:
+        """Read all of the file, and raise `Damaged` if it is. This needs a thread too."""
+        bodies = (f"SELECT 1 FROM {table} WHERE NOT json_valid(body)" for table in _WITH_BODIES)
+        if self._one("PRAGMA quick_check(1)") != ("ok",) or any(map(self._one, bodies)):
+            raise self._damaged(ValueError("it failed its check"))
 
     def roster(self) -> Roster:
         tallies: list[dict[str, dict[int, list[int]]]] = [defaultdict(dict), defaultdict(dict)]
@@ -189,12 +210,14 @@ class Reader:
 
     def _load_calendar(self, season: int) -> tuple[Sequence[Race], dict[int, str]]:
         row = self._one(f"SELECT body {_WHERE}", season, *CALENDAR)
-        races = codec.decode_calendar(row[0]) if row else ()
+        with self._minding_damage():
+            races = codec.decode_calendar(row[0]) if row else ()
         return races, venues(races)
 
     def _load_sheet(self, season: int, venue: str, topic: Topic) -> tuple[Any, ...]:
         row = self._one(f"SELECT body {_WHERE}", season, venue, topic)
-        return codec.decode_sheet(topic, row[0], self._drivers, self._teams) if row else ()
+        with self._minding_damage():
+            return codec.decode_sheet(topic, row[0], self._drivers, self._teams) if row else ()
 
     def _person(self, table: str, id: str) -> str:
         return str(self._one(f"SELECT body FROM {table} WHERE id = ?", id)[0])
@@ -206,7 +229,24 @@ class Reader:
         try:
             return self._db.execute(query, values).fetchall()
         except sqlite3.DatabaseError as error:
-            raise ArchiveError(self.path, error) from error
+            raise (
+                self._damaged(error) if is_damage(error) else ArchiveError(self.path, error)
+            ) from error
+
+    @contextmanager
+    def _minding_damage(self) -> Iterator[None]:
+        try:
+            yield
+        except json.JSONDecodeError as error:
+            raise self._damaged(error) from error
+
+    def _damaged(self, cause: Exception) -> Damaged:
+        """Put an empty archive in this one's place, unless another reader has."""
+        with suppress(OSError):
+            if self.path.stat().st_ino == self._inode:
+                discard(self.path, cause)
+        connect(self.path).close()
+        return Damaged(self.path, cause)
 
 
 class _OnDemand(dict[str, T]):

@@ -17,6 +17,7 @@ from pitwall.f1.names.index import fold
 from pitwall.tools import parts
 from pitwall.tools.arguments import declaration, namings, usable, validate
 from pitwall.tools.coverage import DataTopic
+from pitwall.tools.lack import true_cause
 from pitwall.tools.lookup import MAX_SUGGESTIONS
 from pitwall.tools.registry import lacking
 from pitwall.tools.tool import Tool, ToolResult
@@ -103,7 +104,9 @@ class Toolbox:
             with watching() as use:
                 result: ToolResult = await getattr(tool, tool.name)(**args)
         except NotRunYet as error:
-            raise await tool.instead(args, error) from None
+            raise await true_cause(self._data, await tool.instead(args, error)) from None
+        except PitWallError as error:
+            raise await true_cause(self._data, error) from None
         json = result.to_json()
         freshness = await self._data.freshness()
         if freshness.invented:

@@ -34,7 +34,7 @@ class Release:
 
 
 class Shelf:
-    """Everything but `stamp` belongs off the event loop."""
+    """Everything but `stamp` and `is_damaged` belongs off the event loop."""
 
     def __init__(self, home: Path) -> None:
         self.path = home / RELEASE_FILE
@@ -49,6 +49,11 @@ class Shelf:
             return None
         return status.st_ino, status.st_mtime_ns
 
+    @property
+    def is_damaged(self) -> bool:
+        stamp, release = self._loaded
+        return release is None and stamp is not None and stamp == self.stamp()
+
     def release(self) -> Release | None:
         """Return what is held. A damaged file counts as none, and so is downloaded again."""
         if (stamp := self.stamp()) != self._loaded[0]:
@@ -62,9 +67,13 @@ class Shelf:
 
     def outline(self, layout: str) -> str | None:
         try:
-            return self._outline_file(layout).read_text("ascii")
-        except (OSError, ValueError):
+            path = self._outline_file(layout).read_bytes()
+        except OSError:
             return None
+        if re.fullmatch(rb"[\w\s,.+-]+", path):
+            return path.decode("ascii")
+        log.warning("The outline of %s is damaged, and will be fetched again", layout)
+        return None
 
     def store_outline(self, layout: str, path: str) -> None:
         _replace(self._outline_file(layout), path.encode("ascii"))
