@@ -8,6 +8,7 @@ from pitwall.archive.keeper import Keeper
 from pitwall.archive.race_data import RaceData
 from pitwall.archive.service import open_archive
 from pitwall.cards.charts.painter import Painter
+from pitwall.cards.charts.studio import Studio
 from pitwall.clock import Clock
 from pitwall.direct.grammar import grammars
 from pitwall.engineer import Engineer
@@ -35,6 +36,7 @@ async def open_core(
     clock: Clock | None = None,
     allowance: Allowance | None = None,
     openf1_allowance: Allowance | None = None,
+    studio: Studio | None = None,
 ) -> AsyncIterator[Core]:
     clock = clock or Clock(settings.now)
     async with open_archive(settings, clock, allowance, None, openf1_allowance) as archive:
@@ -42,7 +44,7 @@ async def open_core(
         lookup = Lookup(data, clock)
         archive.keeper.followers.append(lookup.deriver.catch_up)
         tools = [tool(data, lookup, clock) for tool in TOOLS]
-        toolbox = Toolbox(tools, data, Painter(settings.home / "charts"))
+        toolbox = Toolbox(tools, data, Painter(settings.home / "charts", studio=studio))
         engineer = Engineer(settings, toolbox, lookup, data, clock, grammars())
         try:
             yield Core(settings, clock, data, archive.keeper, lookup, toolbox, engineer)

@@ -2,54 +2,79 @@
 
 import asyncio
 import hashlib
+import logging
 import os
 import uuid
+import zlib
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 
 from pitwall.cards.charts.drawing import Drawing
+from pitwall.cards.charts.studio import Studio
 from pitwall.cards.reply import Chart
+from pitwall.fair_lock import FairLock
 from pitwall.shared_tasks import SharedTasks
 
 __all__ = ["Drawing", "Painter"]
 
+log = logging.getLogger(__name__)
+
 FILES_KEPT = 300
-LOOK = 2
+LOOK = 3
 """Raise this when the charts' look changes, so that older files are not served."""
 
 
 class Painter:
-    def __init__(self, folder: Path, files_kept: int = FILES_KEPT) -> None:
+    def __init__(
+        self, folder: Path, files_kept: int = FILES_KEPT, studio: Studio | None = None
+    ) -> None:
+        """With no studio it draws in this process, which suits one that answers one person."""
         self._folder = folder
         self._files_kept = files_kept
-        # A queue of charts waits here, and so never fills the pool that the archive reads with.
+        self._studio = studio
+        self._turns = FairLock()
         self._easel = ThreadPoolExecutor(1, "charts")
         self._painting = SharedTasks()
 
     async def paint(self, drawing: Drawing) -> Chart:
-        digest = hashlib.sha256(f"{LOOK}{drawing!r}".encode()).hexdigest()
-        path = self._folder / f"{digest[:20]}.png"
-        if not await asyncio.to_thread(_reuse, path):
-            await self._painting.get(path, lambda: self._draw(drawing, path))
-        return Chart(path, drawing.alt)
+        name = hashlib.sha256(f"{LOOK}{drawing!r}".encode()).hexdigest()[:20]
+        path = await asyncio.to_thread(self._reuse, name)
+        return Chart(
+            path or await self._painting.get(name, lambda: self._draw(drawing, name)), drawing.alt
+        )
 
-    async def _draw(self, drawing: Drawing, path: Path) -> None:
-        await asyncio.wrap_future(self._easel.submit(self._save, drawing, path))
+    async def _draw(self, drawing: Drawing, name: str) -> Path:
+        async with self._turns.turn():
+            return await asyncio.wrap_future(self._easel.submit(self._save, drawing, name))
 
-    def _save(self, drawing: Drawing, path: Path) -> None:
-        if _reuse(path):
-            return
-        from pitwall.cards.charts.figures import png
-
+    def _save(self, drawing: Drawing, name: str) -> Path:
+        if path := self._reuse(name):
+            return path
+        png = self._studio.png(drawing) if self._studio else _png(drawing)
         self._folder.mkdir(parents=True, exist_ok=True)
-        draft = path.with_name(f"{uuid.uuid4().hex}.part")
+        path, draft = self._path(name, png), self._folder / f"{uuid.uuid4().hex}.part"
         try:
-            draft.write_bytes(png(drawing))
+            draft.write_bytes(png)
             draft.replace(path)
         finally:
             draft.unlink(missing_ok=True)
         self._prune()
+        return path
+
+    def _reuse(self, name: str) -> Path | None:
+        """Return a chart's file, marked as just used, if it is there and sound."""
+        with suppress(FileNotFoundError):
+            for path in self._folder.glob(f"{name}-*.png"):
+                if path == self._path(name, path.read_bytes()):
+                    os.utime(path)
+                    return path
+                log.warning("%s is damaged, and will be drawn again", path)
+                path.unlink()
+        return None
+
+    def _path(self, name: str, png: bytes) -> Path:
+        return self._folder / f"{name}-{zlib.crc32(png):08x}.png"
 
     def _prune(self) -> None:
         used = {}
@@ -62,10 +87,7 @@ class Painter:
             path.unlink(missing_ok=True)
 
 
-def _reuse(path: Path) -> bool:
-    """Mark a file as just used, if it is there."""
-    try:
-        os.utime(path)
-    except FileNotFoundError:
-        return False
-    return True
+def _png(drawing: Drawing) -> bytes:
+    from pitwall.cards.charts.figures import png
+
+    return png(drawing)

@@ -2,6 +2,7 @@ import asyncio
 import subprocess
 import sys
 import threading
+from contextlib import closing
 from dataclasses import replace
 
 import pytest
@@ -9,6 +10,7 @@ import pytest
 from pitwall.cards.charts import figures
 from pitwall.cards.charts.drawing import Line, PointsDrawing
 from pitwall.cards.charts.painter import Painter
+from pitwall.cards.charts.studio import Studio
 
 DRAWING = PointsDrawing("Title", "", "Alt", "", "Round", (Line("Ash", ((0, 0), (1, 25))),))
 
@@ -85,3 +87,17 @@ def test_matplotlib_is_not_loaded_until_a_chart_is_drawn():
     code = "import sys, pitwall.tools.pace, pitwall.tools.stops; print('matplotlib' in sys.modules)"
 
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"
+
+
+async def test_a_damaged_file_is_drawn_again(tmp_path, easel):
+    (await Painter(tmp_path).paint(DRAWING)).path.write_bytes(b"pn?")
+    assert (await Painter(tmp_path).paint(DRAWING)).path.read_bytes() == b"png"
+
+
+async def test_a_studio_draws_the_same_and_outlasts_its_process(tmp_path):
+    with closing(Studio()) as studio:
+        painter = Painter(tmp_path, studio=studio)
+        assert (await painter.paint(DRAWING)).path.read_bytes() == figures.png(DRAWING)
+        studio._process.kill()
+        with pytest.raises(RuntimeError, match="could not be drawn"):
+            await painter.paint(replace(DRAWING, lines=None))
