@@ -2,10 +2,12 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Mapping, Sequence
+from contextlib import AsyncExitStack, closing
 from functools import partial
 
 from aiohttp import web
 
+from bot import memory
 from bot.alerts import Alerts
 from bot.channels import Channels
 from bot.chat import Platform
@@ -26,6 +28,7 @@ from bot.threads import Threads
 from bot.worker import Worker
 from pitwall.archive.keeper import Keeper
 from pitwall.archive.service import ALLOWANCE_FILE, local_openf1_allowance
+from pitwall.cards.charts.studio import Studio
 from pitwall.core import Core, open_core
 from pitwall.jolpica.allowance import FileAllowance
 from pitwall.settings import SettingsError
@@ -43,10 +46,11 @@ async def serve(
     first_run: Callable[[Keeper], Awaitable[object]] = Keeper.ensure_dump,
 ) -> None:
     """Serve every platform that has tokens, until `stop` is set."""
-    async with open_store(settings) as store:
+    async with open_store(settings) as store, AsyncExitStack() as stack:
         allowance = SharedAllowance(store, FileAllowance(settings.home / ALLOWANCE_FILE))
         openf1 = SharedAllowance(store, local_openf1_allowance(settings), OPENF1)
-        async with open_core(settings, allowance=allowance, openf1_allowance=openf1) as core:
+        studio = stack.enter_context(closing(Studio()))
+        async with open_core(settings, None, allowance, openf1, studio) as core:
             http, commands = web.Application(), core.toolbox.commands()
             created = [create(settings, environment, commands, http) for create in PLATFORMS]
             if not any(created):
@@ -56,6 +60,7 @@ async def serve(
                     "SLACK_SIGNING_SECRET) for Slack. `pitwall chat` needs no token"
                 )
             service = assemble(settings, core, store, [*filter(None, created)])
+            service.after_warm_up = partial(memory.tend, service.worker)
             async with serve_http(http, settings, service):
                 await service.run(stop, partial(first_run, core.keeper))
 
@@ -72,7 +77,7 @@ def assemble(
     channels = Channels(core, store, named, settings.replays_per_workspace)
     alerts = Alerts(core, store, named, settings.serves, channels)
     progress = Progress(store, lease, named)
-    conversation = Conversation(settings, core, store, known, channels, metrics)
+    conversation = Conversation(settings, core, store, known, channels, metrics, named)
     courier = Courier(store, lease, named, channels, core.clock, metrics)
     worker = Worker(
         store, lease, conversation, courier, progress, named, settings.model_concurrency

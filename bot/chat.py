@@ -48,11 +48,13 @@ class Incoming:
     """What the platform needs to answer, even after a restart. Stored as JSON, never logged."""
     addressed: bool = True
     """False for a message in the bot's thread that may be meant for someone else."""
+    command: "Command | None" = None
+    """Set if it is no question. Only an `Intake` takes these."""
 
 
 @dataclass(frozen=True)
 class Command:
-    """A request about the bot itself, answered at once and in private."""
+    """A request about the bot itself, answered in private."""
 
     name: str
     """One of the registry's own commands."""
@@ -83,7 +85,11 @@ class Outgoing:
     open_thread: bool = False
     """For `post`: start a thread on the message."""
     key: str = ""
-    """For `post`: tells a message from an earlier one with the same words."""
+    """For `post`: the same for every attempt at one message, and for no other."""
+    may_be_sent: bool = False
+    """An earlier attempt, perhaps another process's, may have got through."""
+    private: bool = False
+    """For `deliver`: only the asker need see it."""
 
 
 class DeliveryError(Exception):
@@ -116,8 +122,9 @@ class Desk(Protocol):
         """Store a question; acknowledge it only after this returns.
 
         True means that exactly one `deliver` will follow, be it an answer or a refusal. False
-        means that it was seen before. A message that is not addressed gets an answer or nothing,
-        and until it has an answer it may be submitted once more, as addressed.
+        means that it was seen before, or that its speaker has just been told to slow down. A
+        message that is not addressed gets an answer or nothing, and until it has an answer it may
+        be submitted once more, as addressed.
         """
 
     async def knows(self, place: Place) -> bool:
@@ -137,6 +144,23 @@ class Desk(Protocol):
     async def channel_gone(self, place: Place) -> None: ...
 
     async def removed(self, platform: str, workspace: str) -> None: ...
+
+
+Verdict = Literal["taken", "seen", "warned", "dropped"]
+"""The last two are for asking too often. Once a minute that gets a private `deliver`."""
+
+
+@runtime_checkable
+class Intake(Protocol):
+    """A desk that also stores commands, and says what became of each thing that it is handed."""
+
+    async def admit(self, incoming: Incoming) -> Verdict: ...
+
+
+async def hand_in(desk: Desk, incoming: Incoming) -> Verdict:
+    if isinstance(desk, Intake):
+        return await desk.admit(incoming)
+    return "taken" if await desk.submit(incoming) else "seen"
 
 
 class Platform(Protocol):
@@ -175,6 +199,13 @@ class Editor(Protocol):
 
     async def show(self, place: Place, outgoing: Outgoing, message: str | None) -> str:
         """Put this in place of that message, or with None in a new one, and return its id."""
+
+
+@runtime_checkable
+class Warden(Protocol):
+    """A platform that must be asked for a user's rights, since a command does not bring them."""
+
+    async def may_manage(self, place: Place, speaker: str) -> bool: ...
 
 
 @dataclass(frozen=True)

@@ -1,10 +1,12 @@
 """Carry out the bot's own commands, for those whom the registry allows."""
 
-from collections.abc import Callable
+import asyncio
+from collections.abc import Callable, Mapping
+from dataclasses import replace
 from functools import partial
 
 from bot.channels import Channels
-from bot.chat import Command
+from bot.chat import Command, Platform, TryLater, Warden
 from bot.commands.help import help_reply, help_with
 from bot.commands.registry import OWN_COMMANDS, ToolCommand, registry
 from bot.store import threads
@@ -12,6 +14,9 @@ from bot.threads import Threads
 from pitwall.cards.reply import Reply
 from pitwall.cards.wording import Wording, wording
 from pitwall.core import Core
+
+_PAUSES = (0.5, 1, 2, 4, *[8] * 110)
+"""About a quarter of an hour."""
 
 
 class Clerk:
@@ -23,11 +28,29 @@ class Clerk:
         known: Threads,
         channels: Channels,
         serves: Callable[[str], bool] = lambda workspace: True,
+        platforms: Mapping[str, Platform] | None = None,
     ) -> None:
         self._toolbox = core.toolbox
         self._known = known
         self._channels = channels
         self._serves = serves
+        self._platforms = platforms or {}
+
+    async def see_to(self, command: Command) -> Reply:
+        """Carry out a stored command, once its platform can say what its speaker may do."""
+        own, platform = OWN_COMMANDS[command.name], self._platforms.get(command.place.platform)
+        needs_rights = own.who == "manager" and not (own.shows_when_bare and command.is_bare)
+        if not (isinstance(platform, Warden) and (needs_rights or own.managers_do_more)):
+            return await self.carry_out(command)
+        for pause in _PAUSES:
+            try:
+                allowed = await platform.may_manage(command.place, command.speaker)
+            except TryLater as error:
+                await asyncio.sleep(error.seconds or pause)
+            else:
+                return await self.carry_out(replace(command, may_manage=allowed))
+        say = await self._wording(command)
+        return Reply(say("alerts.cannot_check"), language=say.language)
 
     async def carry_out(self, command: Command) -> Reply:
         own, workspace = OWN_COMMANDS[command.name], command.place.workspace

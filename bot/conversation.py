@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from datetime import timedelta
 from functools import partial
@@ -12,7 +13,7 @@ from sqlalchemy import Connection
 
 from bot.apology import apologise
 from bot.channels import Channels
-from bot.chat import Command
+from bot.chat import Command, Platform
 from bot.clerk import Clerk
 from bot.commands.help import usage
 from bot.commands.registry import HELP, registry
@@ -41,7 +42,7 @@ class Response:
     reply: Reply
     """Without a lead, nothing is posted for a message that is not addressed."""
     route: str
-    """An answer's route, or else `help`, `refused`, `late` or `error`."""
+    """An answer's route, or else `help`, `command`, `refused`, `late` or `error`."""
     turn: str | None = None
     """What the thread will remember, as JSON."""
     unused: Reservation | None = None
@@ -61,6 +62,7 @@ class Conversation:
         known: Threads,
         alerts: Channels,
         metrics: Metrics,
+        platforms: Mapping[str, Platform] | None = None,
     ) -> None:
         """`alerts` is the released name for the channels, which an `Alerts` can stand in for."""
         self._settings = settings
@@ -70,7 +72,7 @@ class Conversation:
         self._store = store
         self._known = known
         self._channels = alerts
-        self._clerk = Clerk(core, known, alerts)
+        self._clerk = Clerk(core, known, alerts, settings.serves, platforms)
         self._metrics = metrics
         # Nothing can be answered without the store, so a question waits for it.
         self._transact = partial(store.transact, patience=math.inf)
@@ -79,7 +81,7 @@ class Conversation:
         """Return what to send. None means that the question has passed out of our hands."""
         language = claim.incoming.language
         try:
-            if claim.answer and not self._is_late(claim):
+            if claim.answer and (claim.incoming.command or not self._is_late(claim)):
                 return _restore(claim.answer)
             question, history = await self._read(claim)
             # A question that keeps crashing the process is not read again, even for its language.
@@ -147,6 +149,8 @@ class Conversation:
                 queue=self._settings.queue_length,
             )
             return Response(Reply(refusal, language=say.language), "refused")
+        if incoming.command:
+            return Response(await self._clerk.see_to(incoming.command), "command")
         if self._is_late(claim):
             apology = say("desk.late", minutes=LATE_MINUTES)
             return Response(Reply(apology, language=say.language), "late")

@@ -6,7 +6,7 @@ import math
 import random
 import time
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from weakref import WeakValueDictionary
 
@@ -23,7 +23,7 @@ from pitwall.clock import Clock
 log = logging.getLogger(__name__)
 
 _SENDS_TO_A_CHANNEL = 4
-_LONGEST_PAUSE = 30
+_FIRST_PAUSE, _LONGEST_PAUSE = 0.5, 15
 GIVE_UP_HOURS = 6
 
 
@@ -97,7 +97,12 @@ class Courier:
 
     async def _persist(self, claim: Claim, response: Response, outgoing: Outgoing) -> None:
         place = claim.incoming.place
-        gate, pause = self._gate(place), 0.5
+        outgoing = replace(
+            outgoing,
+            may_be_sent=claim.answer is not None,
+            private=bool(claim.incoming.command) or claim.refusal == "too_often",
+        )
+        gate, pause = self._gate(place), _FIRST_PAUSE
         while True:
             try:
                 async with gate.sends:
@@ -128,6 +133,8 @@ class Courier:
             await self._finish(claim, thread, response.turn)
         finally:
             self.sending -= 1
+        if response.route == "command":
+            return
         self._metrics.answers.labels(platform.name, response.route).inc()
         self._metrics.latency.labels(response.route).observe(seconds)
         log.info("Answered", extra={"route": response.route, "seconds": round(seconds, 3)})

@@ -8,12 +8,12 @@ from typing import TypeVar
 
 from bot.apology import apologise
 from bot.channels import Channels
-from bot.chat import Command, Incoming, Place
+from bot.chat import Command, Incoming, Place, Verdict
 from bot.clerk import Clerk
 from bot.progress import Progress
 from bot.settings import BotSettings
 from bot.store import Store, StoreUnavailable, retention, threads
-from bot.store.admission import admit
+from bot.store.admission import Ticket, weigh
 from bot.threads import Threads
 from pitwall.cards.reply import Reply
 from pitwall.core import Core
@@ -21,7 +21,7 @@ from pitwall.core import Core
 log = logging.getLogger(__name__)
 
 T = TypeVar("T")  # a released name
-_Arrival = tuple[Incoming, asyncio.Future[bool]]
+_Arrival = tuple[Incoming, asyncio.Future[Verdict]]
 
 _BATCH = 200
 _PATIENCE = 20
@@ -29,7 +29,7 @@ _PATIENCE = 20
 
 
 class FrontDesk:
-    """The `Desk` of `bot.chat`."""
+    """The `Desk` and the `Intake` of `bot.chat`."""
 
     def __init__(
         self,
@@ -54,9 +54,13 @@ class FrontDesk:
         self._admitting: asyncio.Task[None] | None = None
 
     async def submit(self, incoming: Incoming) -> bool:
-        if not incoming.opens_thread and self._settings.serves(incoming.place.workspace):
+        return await self.admit(incoming) in ("taken", "warned")
+
+    async def admit(self, incoming: Incoming) -> Verdict:
+        is_in_a_thread = not (incoming.opens_thread or incoming.command)
+        if is_in_a_thread and self._settings.serves(incoming.place.workspace):
             self._known.note(incoming.place)
-        stored: asyncio.Future[bool] = asyncio.get_running_loop().create_future()
+        stored: asyncio.Future[Verdict] = asyncio.get_running_loop().create_future()
         self._arrivals.append((incoming, stored))
         if self._admitting is None or self._admitting.done():
             self._admitting = asyncio.create_task(self._admit_all())
@@ -106,7 +110,7 @@ class FrontDesk:
 
     async def _admit(self, batch: Sequence[_Arrival]) -> None:
         work = partial(
-            admit,
+            weigh,
             arrivals=[incoming for incoming, _ in batch],
             settings=self._settings,
             now=self._core.clock.now().timestamp(),
@@ -121,8 +125,11 @@ class FrontDesk:
                     await self._admit([arrival])
             return
         for (incoming, stored), ticket in zip(batch, tickets, strict=True):
-            stored.set_result(ticket is not None)
-            if ticket and not ticket.refusal:
+            if not isinstance(ticket, Ticket):
+                stored.set_result(ticket)
+                continue
+            stored.set_result("warned" if ticket.refusal == "too_often" else "taken")
+            if not ticket.refusal:
                 self._progress.queue_length = ticket.ahead
                 self._progress.begin(ticket.id, incoming)
         self._on_question()

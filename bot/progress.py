@@ -27,7 +27,7 @@ class Progress:
 
     def begin(self, question: int, incoming: Incoming) -> None:
         # No answer may follow, and only a message ends Discord's typing.
-        if not incoming.addressed:
+        if not incoming.addressed or incoming.command:
             return
         if question not in self._signs and max(self.queue_length, len(self._signs)) < CALM_QUEUE:
             sign = asyncio.create_task(self._show(question, incoming))

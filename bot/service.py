@@ -19,7 +19,6 @@ from bot.settings import BotSettings
 from bot.store import Store, allowance, queue, retention
 from bot.worker import Worker
 from pitwall.core import Core
-from pitwall.jolpica.allowance import HOURLY_LIMIT
 
 log = logging.getLogger(__name__)
 
@@ -41,6 +40,7 @@ class Service:
     alerts: Alerts
     metrics: Metrics
     live: Live | None = None
+    after_warm_up: Callable[[], Awaitable[None]] | None = None
     _answering: bool = field(default=False, init=False)
 
     async def run(self, stop: asyncio.Event, first_run: Callable[[], Awaitable[object]]) -> None:
@@ -66,7 +66,8 @@ class Service:
     def checks(self) -> dict[str, bool]:
         """Say which of the things that readiness needs are so."""
         connected = {name: platform.ready for name, platform in self.platforms.items()}
-        return {"answering": self._answering, "store": self.lease.valid, **connected}
+        damaged = {"archive": False} if self.core.keeper.is_damaged else {}
+        return {"answering": self._answering, "store": self.lease.valid, **connected, **damaged}
 
     async def measure(self) -> None:
         """Set the gauges that are read only when asked for."""
@@ -79,7 +80,7 @@ class Service:
             patience=0,
         )
         self.metrics.queue_length.set(waiting)
-        self.metrics.jolpica_allowance.set(HOURLY_LIMIT - used)
+        self.metrics.jolpica_allowance.set(self.settings.jolpica_hourly_limit - used)
 
     async def expire(self) -> None:
         life = timedelta(days=self.settings.thread_days)
@@ -100,13 +101,18 @@ class Service:
             await self.core.keeper.run()
 
         async with asyncio.TaskGroup() as chores:
-            chores.create_task(survive("Warming up", self.core.engineer.warm_up()))
+            chores.create_task(survive("Warming up", self._warm_up()))
             chores.create_task(repeat("The archive's keeper", keep_archive, _RESTART_SECONDS))
             chores.create_task(repeat("Alerts", self.alerts.run, _RESTART_SECONDS))
             if self.live:
                 chores.create_task(repeat("Live races", self.live.run, _RESTART_SECONDS))
             await asyncio.sleep(_EXPIRY_SECONDS)
             await repeat("Expiry", self.expire, _EXPIRY_SECONDS)
+
+    async def _warm_up(self) -> None:
+        await self.core.engineer.warm_up()
+        if self.after_warm_up:
+            await self.after_warm_up()
 
     async def _drain(self) -> None:
         log.info("Stopping: answering the questions already taken")

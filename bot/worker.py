@@ -17,12 +17,15 @@ from bot.lease import Lease
 from bot.progress import Progress
 from bot.store import Store, StoreUnavailable, queue
 from bot.store.queue import Claim, Lane
+from pitwall.fair_lock import take_turns_as
 
 log = logging.getLogger(__name__)
 
 _QUICK_LANE = 8
 _QUICK_SECONDS = 0.25
 """After this, a question that waits on Jolpica or a platform stops taking up the quick lane."""
+_SPARE_ONE_IN = 8
+"""Of the model's lane, so that a workspace need not wait for another's turns to end."""
 _POLL_SECONDS = 0.5
 """How soon work that another replica stored or gave back is noticed."""
 _LAST_SENDS_SECONDS = 3
@@ -50,6 +53,11 @@ class Worker:
         self._lanes: dict[Lane, set[int]] = {"quick": set(), "model": set(), "suspect": set()}
         self._woken = asyncio.Event()
         self._next_sweep = 0.0
+        self.claimed = 0
+
+    @property
+    def is_idle(self) -> bool:
+        return not self._jobs
 
     def wake(self) -> None:
         self._woken.set()
@@ -117,13 +125,18 @@ class Worker:
             room = model_room - len(suspects)
             if len(quick) == quick_room:
                 room = min(room, int(sweep))
-            return suspects + quick + claim("model", room)
+            spare = self._model_concurrency // _SPARE_ONE_IN
+            usual = claim("model", min(room, model_room - len(suspects) - spare))
+            is_full = len(suspects) + len(usual) + spare >= model_room
+            spared = claim("model", room - len(usual), spare=True) if is_full else []
+            return suspects + quick + usual + spared
 
         with suppress(StoreUnavailable):
             for claim in await self._store.transact(take, patience=0):
                 self._start(claim)
 
     def _start(self, claim: Claim) -> None:
+        self.claimed += 1
         self._lanes[claim.lane].add(claim.id)
         job = asyncio.create_task(survive("Answering", self._see_through(claim)))
         self._jobs[job] = claim
@@ -137,6 +150,7 @@ class Worker:
             workspace=place.workspace,
             channel=place.channel,
         )
+        take_turns_as(place.workspace, claim.incoming.speaker)
         if claim.lane == "quick":
             asyncio.get_running_loop().call_later(_QUICK_SECONDS, self._leave, "quick", claim.id)
         if not claim.refusal and not claim.answer:

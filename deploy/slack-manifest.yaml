@@ -31,6 +31,7 @@ oauth_config:
       - im:history
       - im:read
       - mpim:history
+      - mpim:read
       - reactions:write
       - users:read
 settings:

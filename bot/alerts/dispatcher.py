@@ -180,6 +180,8 @@ class Dispatcher:
             heading=message.heading,
             ping=message.ping,
             open_thread=message.opens_thread,
+            key=claim.event,
+            may_be_sent=claim.failures > 0,
         )
 
     async def _put_back(

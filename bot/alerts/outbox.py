@@ -81,15 +81,15 @@ class Alert:
 
 _other = outbox.alias("other")
 _NEXT = (
-    select(*outbox.c["id", "event", "subject", "expires", "failures"], channels)
+    select(*outbox.c["id", "event", "subject", "expires", "failures", "urgent"], channels)
     .join_from(outbox, channels)
+    .where(outbox.c.event == bindparam("event"), outbox.c.due.is_not(None))
     .where(outbox.c.due <= bindparam("now"), outbox.c.expires > bindparam("now"))
-    .where(outbox.c.event.in_(bindparam("events", expanding=True)))
     .where(outbox.c.id.not_in(bindparam("but", expanding=True)))
     .where(channels.c.platform == bindparam("platform"))
     # One at a time for each channel, so that each is written knowing what the last one said.
     .where(outbox.c.channel.not_in(select(_other.c.channel).where(_other.c.owner.is_not(None))))
-    .order_by(outbox.c.urgent.desc(), outbox.c.id)
+    .order_by(outbox.c.id)
     .limit(1)
 )
 _TOLD = (
@@ -153,10 +153,14 @@ def claim(
 ) -> Claim | None:
     """Take the most pressing row among these events. It is ours until our lease ends."""
     lock(connection, LOCK)
-    wanted = {"now": now.timestamp(), "events": [*events], "but": [*but], "platform": platform}
-    row = connection.execute(_NEXT, wanted).first()
-    if row is None:
+    wanted = {"now": now.timestamp(), "but": [*but], "platform": platform}
+    # Each event's first is at the front of an index. One query for them all would sort every row.
+    firsts = [
+        row for event in events for row in connection.execute(_NEXT, wanted | {"event": event})
+    ]
+    if not firsts:
         return None
+    row = min(firsts, key=lambda row: (not row.urgent, row.id))
     connection.execute(update(outbox).where(outbox.c.id == row.id).values(owner=owner))
     sent = connection.execute(_TOLD, {"key": row.key, "subject": row.subject}).all()
     last = next((one for one in sent if one.content), None)

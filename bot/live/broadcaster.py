@@ -56,6 +56,10 @@ class _Feed:
     failures: int = 0
     refusals: int = 0
     may_edit: bool = True
+    is_inherited: bool = False
+    """Its last owner may have had a post on the wire."""
+    unsent: posts.Post | None = None
+    """It is tried again as it was, so that the platform can tell if it has it already."""
 
 
 class Broadcaster:
@@ -161,6 +165,7 @@ class Broadcaster:
             # Whoever had it before may have edited it a moment ago.
             due = now + BOARD_EVERY if row.board else now
             self._feeds[row.id] = _Feed(row, live if row.replay_behind is None else None, due)
+            self._feeds[row.id].is_inherited = row.thread is not None
 
     def _start(self, feed: _Feed, work: Callable[[_Feed], Awaitable[None]]) -> None:
         id = feed.row.id
@@ -212,15 +217,19 @@ class Broadcaster:
         if row.thread is None:
             outgoing, turn = posts.opening(row, show)
             self._on_the_wire.add(row.id)
-            thread = await self._platform.post(row.place, outgoing)
+            opening = replace(outgoing, key=f"{row.id} opening")
+            thread = await self._platform.post(row.place, opening)
             feed.row = replace(row, thread=thread.thread)
             await self._record(partial(broadcasts.record_opening, row=feed.row, turn=turn, now=now))
             if row.replay_behind is not None:
                 self._on_replay()
-        elif post := posts.next_post(row, show, now, together=self._is_crowded()):
-            outgoing = await self._wrapped(row, post.reply, post.keys[0])
+        elif post := feed.unsent or posts.next_post(row, show, now, together=self._is_crowded()):
+            feed.unsent = post
+            outgoing = await self._wrapped(row, post.reply, " ".join(post.keys))
+            outgoing = replace(outgoing, may_be_sent=feed.is_inherited)
             self._on_the_wire.add(row.id)
             await self._platform.post(row.place, outgoing)
+            feed.unsent, feed.is_inherited = None, False
             feed.row = replace(row, told=(*row.told, *post.keys))
             await self._record(partial(broadcasts.record, row=feed.row))
         feed.failures = feed.refusals = 0

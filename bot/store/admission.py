@@ -5,21 +5,25 @@ answer. So an edit that adds a mention is admitted unless the message has been a
 """
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 from sqlalchemy import Connection, bindparam, func, insert, select, update
 
-from bot.chat import Incoming
+from bot.chat import Incoming, Verdict
 from bot.settings import BotSettings
 from bot.store import channels, threads
-from bot.store.queue import Refusal, Stage, encode_incoming, length
+from bot.store.queue import Refusal, Stage, encode_incoming
 from bot.store.schema import questions, receipts
+from bot.store.shares import Shares
 from bot.store.sql import lock, thread_key, upsert, workspace_key
 
 _LOCK = "admission"
 _MINUTE = 60
+_MOST_COMMANDS = 60
+_TALLIES = _QUESTIONS, _COMMANDS, _REFUSALS, _WARNINGS = "", " commands", " refusals", " warnings"
+"""What is counted for each speaker, as endings of a receipt's `asker`."""
 _KEPT_OF_REFUSED = 200
 """Characters: enough to tell the language."""
 
@@ -44,10 +48,18 @@ class Ticket:
 def admit(
     connection: Connection, arrivals: Sequence[Incoming], settings: BotSettings, now: float
 ) -> list[Ticket | None]:
+    """Like `weigh`, with no word on those that get no ticket."""
+    outcomes = weigh(connection, arrivals, settings, now)
+    return [one if isinstance(one, Ticket) else None for one in outcomes]
+
+
+def weigh(
+    connection: Connection, arrivals: Sequence[Incoming], settings: BotSettings, now: float
+) -> list[Ticket | Verdict]:
     """Store questions in the order given.
 
     One that was seen before gets no ticket. Nor does one that is not addressed, if it is past a
-    limit or its channel wants mentions.
+    limit or its channel wants mentions, or one whose speaker has just been told to slow down.
     """
     # The lock makes the limits exact, and makes ids appear in the order in which they are given.
     lock(connection, _LOCK)
@@ -56,38 +68,41 @@ def admit(
     seen = set(connection.scalars(_SEEN, {"keys": [*{*keys, *map(_key, arrivals)}]}).all())
     quiet = channels.wanting_mentions(connection, [i.place for i in arrivals if not i.addressed])
     # Replicas' clocks differ a little, so the window reaches into the future too.
-    window = {"askers": askers, "since": now - _MINUTE, "until": now + _MINUTE}
-    asked = Counter[str](dict(connection.execute(_ASKED, window).all()))
-    waiting = length(connection)
+    tallies = [asker + kind for asker in {*askers} for kind in _TALLIES]
+    window = {"askers": tallies, "since": now - _MINUTE, "until": now + _MINUTE}
+    counts = Counter[str](dict(connection.execute(_ASKED, window).all()))
+    shares = Shares(connection)
 
+    outcomes: list[Ticket | Verdict] = ["seen"] * len(arrivals)
     new_receipts, rows, visits, places_in_line = [], [], [], []
     for index, (incoming, key, asker) in enumerate(zip(arrivals, keys, askers, strict=True)):
         if key in seen or _key(incoming) in seen:
             continue
         place = incoming.place
-        refusal = _refusal(incoming, settings, asked[asker], waiting)
+        refusal = _refusal(incoming, settings, {t: counts[asker + t] for t in _TALLIES}, shares)
         if not incoming.addressed and (refusal or channels.key(place) in quiet):
             continue
+        if refusal == "too_often" and counts[asker + _WARNINGS]:
+            outcomes[index] = "dropped"
+            continue
         seen.add(key)
+        counts[tally := asker + _tally(incoming, refusal)] += 1
         shared = {"platform": place.platform, "workspace": place.workspace, "received": now}
-        new_receipts.append({**shared, "key": key, "asker": None if refusal else asker})
-        rows.append(shared | _row(incoming, refusal))
-        places_in_line.append((index, refusal, waiting))
-        if refusal != "not_allowed" and not incoming.opens_thread:
+        new_receipts.append({**shared, "key": key, "asker": tally})
+        places_in_line.append((index, refusal, shares.total))
+        turn = 0 if refusal else shares.take_turn(incoming)
+        rows.append(shared | _row(incoming, refusal) | {"turn": turn})
+        if rows[-1]["remember"] and not incoming.opens_thread:
             visits.append((place, incoming.speaker))
-        if not refusal:
-            asked[asker] += 1
-            waiting += 1
 
-    tickets: list[Ticket | None] = [None] * len(arrivals)
     if visits:
         threads.touch(connection, visits, now)
     if rows:
         connection.execute(insert(receipts), new_receipts)
         ids = {text: id_ for id_, text in connection.execute(_ENQUEUE, rows).all()}
         for row, (index, refusal, ahead) in zip(rows, places_in_line, strict=True):
-            tickets[index] = Ticket(ids[row["incoming"]], refusal, ahead)
-    return tickets
+            outcomes[index] = Ticket(ids[row["incoming"]], refusal, ahead)
+    return outcomes
 
 
 def take_answer(connection: Connection, incoming: Incoming, received: float) -> bool:
@@ -114,27 +129,47 @@ def _receipt_key(incoming: Incoming) -> str:
     return _key(incoming) if incoming.addressed else f"{_key(incoming)}/overheard"
 
 
-def _refusal(incoming: Incoming, settings: BotSettings, asked: int, waiting: int) -> Refusal | None:
+def _refusal(
+    incoming: Incoming, settings: BotSettings, lately: Mapping[str, int], shares: Shares
+) -> Refusal | None:
+    most = settings.user_questions_per_minute
+    if incoming.command is None and (fault := _fault(incoming, settings)):
+        refusal = fault
+    elif lately[_tally(incoming, None)] >= (
+        max(most, _MOST_COMMANDS) if incoming.command else most
+    ):
+        return "too_often"
+    elif shares.has_room(incoming, settings.queue_length):
+        return None
+    else:
+        refusal = "busy"
+    return "too_often" if lately[_REFUSALS] >= most else refusal
+
+
+def _fault(incoming: Incoming, settings: BotSettings) -> Refusal | None:
     if not settings.serves(incoming.place.workspace):
         return "not_allowed"
-    if len(incoming.text) > settings.max_question_length and not incoming.call:
-        return "too_long"
-    if asked >= settings.user_questions_per_minute:
-        return "too_often"
-    if waiting >= settings.queue_length:
-        return "busy"
-    return None
+    is_too_long = len(incoming.text) > settings.max_question_length and not incoming.call
+    return "too_long" if is_too_long else None
+
+
+def _tally(incoming: Incoming, refusal: Refusal | None) -> str:
+    if refusal:
+        return _WARNINGS if refusal == "too_often" else _REFUSALS
+    return _COMMANDS if incoming.command else _QUESTIONS
 
 
 def _row(incoming: Incoming, refusal: Refusal | None) -> dict[str, Any]:
     if refusal:
         incoming = replace(incoming, text=incoming.text[:_KEPT_OF_REFUSED])
+    # A channel's commands are carried out in order, as a thread's questions are.
+    line = f"{channels.key(incoming.place)} commands" if incoming.command else None
     return {
         "channel": incoming.place.channel,
-        "thread": None if refusal or incoming.opens_thread else thread_key(incoming.place),
+        "thread": None if refusal or incoming.opens_thread else line or thread_key(incoming.place),
         "speaker": incoming.speaker,
         "incoming": encode_incoming(incoming),
         "stage": Stage.REFUSED if refusal else Stage.NEW,
         "refusal": refusal,
-        "remember": refusal != "not_allowed",
+        "remember": refusal not in ("not_allowed", "too_often") and not incoming.command,
     }

@@ -1,6 +1,7 @@
 """Run transactions on SQLite or PostgreSQL without holding up the event loop."""
 
 import asyncio
+import math
 import sqlite3
 import threading
 import time
@@ -25,12 +26,17 @@ Work = Callable[[Connection], T]
 
 STORE_FILE = "store.sqlite3"
 _ROUTINE_TRANSACTIONS = 4
+_DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 # Lost connection, rolled back (deadlock), out of resources, shutting down, idle for too long.
 _PASSING_SQLSTATES = ("08", "25", "40", "53", "57")
 
 
 class StoreUnavailable(Exception):
     """The database cannot be used now. The text holds no secret."""
+
+
+class StoreLost(StoreUnavailable):
+    """It is deleted or damaged, so only work that cannot do without it waits."""
 
 
 class Store(ABC):
@@ -52,8 +58,9 @@ class Store(ABC):
             try:
                 async with nullcontext() if urgent else self._routine:
                     return await self._run(work)
-            except StoreUnavailable:
-                if time.monotonic() + pause > deadline:
+            except StoreUnavailable as error:
+                is_hopeless = isinstance(error, StoreLost) and patience < math.inf
+                if is_hopeless or time.monotonic() + pause > deadline:
                     raise
             await asyncio.sleep(pause)
             pause = min(pause * 2, 1)
@@ -103,6 +110,8 @@ class _Sqlite(Store):
         super().__init__()
         self.description = f"the store {path} (PITWALL_HOME)"
         self._path = path
+        self._inode: int | None = None
+        self._damage = ""
         self._thread = ThreadPoolExecutor(1, thread_name_prefix="store")
         self._engine = create_engine(
             "sqlite://", creator=self._connect, poolclass=StaticPool, hide_parameters=True
@@ -122,6 +131,7 @@ class _Sqlite(Store):
         self._path.parent.mkdir(parents=True, exist_ok=True)
         if not self._path.exists():
             self._path.touch(mode=0o600)
+        self._inode = self._path.stat().st_ino
         connection = sqlite3.connect(self._path, timeout=2, isolation_level=None)
         # NORMAL survives a crash of the process, and spares each commit a wait for the disk.
         connection.executescript(
@@ -132,6 +142,7 @@ class _Sqlite(Store):
 
     def _transact(self, work: Work[T]) -> T:
         try:
+            self._check_file()
             with self._engine.begin() as connection:
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
                 return work(connection)
@@ -139,8 +150,20 @@ class _Sqlite(Store):
             if getattr(error.orig, "sqlite_errorcode", None) == sqlite3.SQLITE_ERROR:
                 raise
             raise StoreUnavailable(str(error.orig)) from None
+        except exc.DatabaseError as error:
+            if getattr(error.orig, "sqlite_errorcode", 0) & 0xFF in _DAMAGE:
+                self._damage = f"it is damaged ({error.orig}). Restore it from a backup"
+                raise StoreLost(self._damage) from None
+            raise
         except OSError as error:
             raise StoreUnavailable(str(error)) from None
+
+    def _check_file(self) -> None:
+        """SQLite would go on writing to a file that has no name, and all of it be lost."""
+        if self._damage:
+            raise StoreLost(self._damage)
+        if self._inode and not (self._path.exists() and self._path.stat().st_ino == self._inode):
+            raise StoreLost(f"its file {self._path} was deleted or replaced. Restart Pit Wall")
 
     def _empty_journal(self) -> None:
         with closing(self._engine.raw_connection()) as connection:

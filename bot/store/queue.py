@@ -87,7 +87,7 @@ def _ready(lane: ColumnElement[bool]) -> Select[*tuple[Any, ...]]:
             .where(earlier.c.thread == questions.c.thread, earlier.c.id < questions.c.id)
             .exists(),
         )
-        .order_by(questions.c.stage, questions.c.id)
+        .order_by(questions.c.stage, questions.c.turn, questions.c.id)
         .limit(bindparam("room"))
         .with_for_update(skip_locked=True)
     )
@@ -99,6 +99,7 @@ _READY = {
     "model": _ready(~_SUSPECT & (questions.c.stage == Stage.NEEDS_MODEL)),
     "suspect": _ready(_SUSPECT),
 }
+_SPARED = _READY["model"].where(questions.c.turn == 0)
 
 
 def claim(
@@ -108,10 +109,15 @@ def claim(
     last: int | None,
     lane: Lane,
     room: int,
+    spare: bool = False,
 ) -> list[Claim]:
-    """Take up to `room` questions from a lane, none of them later than `last`."""
+    """Take up to `room` questions from a lane, none of them later than `last`.
+
+    The model's `spare` room is for workspaces that had nothing else in the queue.
+    """
     values = {"holder": owner, "platforms": [*platforms], "last": 2**62 if last is None else last}
-    rows = connection.execute(_READY[lane], {**values, "room": room}).all() if room > 0 else []
+    ready = _SPARED if spare else _READY[lane]
+    rows = connection.execute(ready, {**values, "room": room}).all() if room > 0 else []
     if not rows:
         return []
     connection.execute(_TAKE, {"claims": [row.id for row in rows], "owner": owner})

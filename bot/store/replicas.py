@@ -2,7 +2,7 @@
 
 from sqlalchemy import Connection, delete, select, update
 
-from bot.store.schema import questions, replicas
+from bot.store.schema import outbox, questions, replicas
 from bot.store.sql import upsert
 
 
@@ -34,4 +34,7 @@ def bury(connection: Connection, replica: str, last_beat: int) -> bool:
 
 
 def leave(connection: Connection, replica: str) -> None:
+    # These may have been on the wire, and an alert that has failed is looked for before it is sent.
+    in_hand = outbox.c.owner == replica
+    connection.execute(update(outbox).where(in_hand).values(failures=outbox.c.failures + 1))
     connection.execute(delete(replicas).where(replicas.c.id == replica))

@@ -13,10 +13,12 @@ from sqlalchemy import (
     Text,
     UniqueConstraint,
     false,
+    text,
 )
 
 metadata = MetaData()
 
+_UNSENT = text("due IS NOT NULL")
 _SERIAL = BigInteger().with_variant(Integer, "sqlite")
 
 replicas = Table(
@@ -47,7 +49,9 @@ questions = Table(
     Column("crashes", Integer, nullable=False, server_default="0"),
     Column("owner", Text, ForeignKey("replicas.id", ondelete="SET NULL")),
     Column("progress_owner", Text, ForeignKey("replicas.id", ondelete="SET NULL")),
-    Index("questions_by_stage", "stage", "id"),
+    # The lowest is served first: see `shares`.
+    Column("turn", BigInteger, nullable=False, server_default="0"),
+    Index("questions_by_turn", "stage", "turn", "id"),
     Index("questions_by_thread", "thread", "id"),
     sqlite_autoincrement=True,
 )
@@ -59,7 +63,7 @@ receipts = Table(
     Column("key", Text, primary_key=True),
     Column("platform", Text, nullable=False),
     Column("workspace", Text, nullable=False),
-    # Null for what uses no quota: a refused question, or plain talk.
+    # Null for plain talk, which uses no quota.
     Column("asker", Text),
     Column("received", Double, nullable=False),
     Index("receipts_by_asker", "asker", "received"),
@@ -173,6 +177,7 @@ outbox = Table(
     Column("thread", Text),
     UniqueConstraint("channel", "event", name="outbox_once"),
     Index("outbox_by_due", "due"),
+    Index("outbox_unsent", "event", "id", sqlite_where=_UNSENT, postgresql_where=_UNSENT),
     Index("outbox_by_owner", "owner"),
     Index("outbox_by_subject", "subject", "channel"),
     sqlite_autoincrement=True,

@@ -136,7 +136,7 @@ async def test_signs_of_progress_are_dropped_under_load(start_bot, scripted):
     bot = await start_bot()
     model = scripted.hold("why")
     await asyncio.gather(*(bot.chat.say("why", speaker=str(n)) for n in range(3 * CALM_QUEUE)))
-    await eventually(lambda: scripted.with_model_now == 16)
+    await eventually(lambda: scripted.with_model_now == 14)
     await asyncio.sleep(0.4)  # Longer than a sign waits; a slow machine only waits longer.
 
     assert not bot.chat.events

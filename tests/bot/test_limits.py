@@ -32,14 +32,14 @@ async def test_a_users_quota_is_their_own_and_comes_back(start_bot, invented_cor
     bot = await start_bot(user_questions_per_minute=3)
     chat = bot.chat
 
-    answers = await asyncio.gather(*(chat.ask("hi") for _ in range(5)))
+    answers = await asyncio.gather(*(chat.ask("hi") for _ in range(4)))
 
-    assert [sent.lead == "re: hi" for sent in answers] == [True] * 3 + [False] * 2
+    assert [sent.lead == "re: hi" for sent in answers] == [True] * 3 + [False]
     assert "3 questions a minute" in answers[-1].lead
     assert (await chat.ask("hi", speaker="bea")).lead == "re: hi"
     invented_core.clock.advance(seconds=30)
     for _ in range(3):
-        assert (await chat.ask("hi")).lead != "re: hi"
+        assert not await bot.desk.submit(chat.message("hi"))
     invented_core.clock.advance(seconds=31)
     assert (await chat.ask("hi")).lead == "re: hi", "a refusal uses no quota"
 
@@ -49,9 +49,10 @@ async def test_replicas_share_a_users_quota(start_bot):
     bots = [await start_bot(user_questions_per_minute=3)]
     bots.append(await start_bot(bots[0].chat.twin(), user_questions_per_minute=3))
 
-    answers = await asyncio.gather(*(bot.chat.ask("hi") for bot in bots * 5))
+    await asyncio.gather(*(bot.desk.submit(bot.chat.message("hi")) for bot in bots * 5))
+    await bots[0].settled()
 
-    assert sum(sent.lead == "re: hi" for sent in answers) == 3
+    assert sorted(sent.lead == "re: hi" for sent in bots[0].chat.sent) == [False, True, True, True]
 
 
 async def test_a_full_queue_says_busy_at_once_and_recovers(start_bot, scripted):

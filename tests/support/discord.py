@@ -89,6 +89,9 @@ class Interaction:
     message: dict | None = None
 
 
+NEVER = 0
+
+
 class LoopbackDiscord:
     """`rate_limits` enforces 50 requests a second, and 5 messages in 5 seconds for a channel.
 
@@ -200,7 +203,8 @@ class LoopbackDiscord:
     def fail(self, method, path, status, code=0, *, times=1, when=None, after=False, **extra):
         """Refuse requests whose path matches, and whose body passes `when`.
 
-        With `after`, the request takes effect first, as when a response is lost.
+        With `after`, the request takes effect first, as when a response is lost. The status
+        `NEVER` is no answer at all.
         """
         self._faults.append(Fault(method, path, Refusal(status, code, **extra), times, when, after))
 
@@ -406,6 +410,8 @@ class LoopbackDiscord:
             result = await self._route(method, path.strip("/").split("/"), body, files)
             self._inject(method, path, body, after=True)
         except Refusal as refusal:
+            if refusal.status == NEVER:
+                await asyncio.Event().wait()
             text = json.dumps(refusal.body)
             return web.Response(status=refusal.status, body=text.encode(), headers=headers)
         if result is None:

@@ -46,10 +46,13 @@ class RecordingPlatform:
 
     async def say(self, text, place=None, speaker="ana", **more):
         """Ask a question, in a new thread unless a place is given, and return it."""
-        number = next(self._ids)
-        incoming = Incoming(f"m{number}", place or self.place(f"t{number}"), speaker, text, **more)
+        incoming = self.message(text, place, speaker, **more)
         assert await self.desk.submit(incoming)
         return incoming
+
+    def message(self, text, place=None, speaker="ana", **more):
+        number = next(self._ids)
+        return Incoming(f"m{number}", place or self.place(f"t{number}"), speaker, text, **more)
 
     async def ask(self, text, place=None, speaker="ana", **more):
         """Ask a question and return the message that answers it."""

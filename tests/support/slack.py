@@ -47,7 +47,12 @@ _SCOPES = {
     "files.completeUploadExternal": "files:write",
 }
 # A channel's kind goes by its id's first letter: its `channel_type`, and its scopes' prefix.
-_KINDS = {"C": ("channel", "channels"), "G": ("group", "groups"), "D": ("im", "im")}
+_KINDS = {
+    "C": ("channel", "channels"),
+    "G": ("group", "groups"),
+    "D": ("im", "im"),
+    "M": ("mpim", "mpim"),
+}
 _CALLS_A_MINUTE = {
     "chat.postMessage": 600,
     "chat.update": 50,
@@ -56,6 +61,8 @@ _CALLS_A_MINUTE = {
     "conversations.info": 50,
 }
 _CHANNEL_BURST = 3
+_PAGE = 15
+"""What an app outside the Marketplace may be held to."""
 
 
 @dataclass
@@ -130,6 +137,7 @@ class _Fault:
     channel: str | None
     status: int
     retry_after: int
+    is_taken: bool = False
 
 
 class _Refusal(Exception):
@@ -234,12 +242,13 @@ class LoopbackSlack:
         }
         return await self.send("slash_commands", payload, **how)
 
-    async def click(self, post, label, *, user=FAN, team=TEAM, **how):
+    async def click(self, post, label, *, user=FAN, team=TEAM, enterprise=None, **how):
         thread = {"thread_ts": post.thread} if post.thread else {}
         container = {"type": "message", "message_ts": post.ts, "channel_id": post.channel}
         payload = {
             "type": "block_actions",
             "team": {"id": team},
+            "enterprise": enterprise and {"id": enterprise},
             "user": {"id": user, "username": user[1:].lower()},
             "channel": {"id": post.channel},
             "container": container | thread | {"is_ephemeral": post.only_for is not None},
@@ -319,10 +328,16 @@ class LoopbackSlack:
 
     # Trouble. A method may also be `response_url` or `upload`.
 
-    def fail(self, method, error, *, times=1, channel=None, status=200, retry_after=1):
-        """Refuse the next calls (all, for `times=math.inf`). `ratelimited` comes as a 429."""
+    def fail(self, method, error, *, times=1, channel=None, status=200, retry_after=1, taken=False):
+        """Refuse the next calls (all, for `times=math.inf`). `ratelimited` comes as a 429.
+
+        A call that is `taken` has its effect all the same. The method `*` is any.
+        """
         status = 429 if error == "ratelimited" else status
-        self._faults.append(_Fault(method, error, times, channel, status, retry_after))
+        self._faults.append(_Fault(method, error, times, channel, status, retry_after, taken))
+
+    def recover(self):
+        self._faults.clear()
 
     def hold(self, method):
         """Leave calls hanging until the returned event is set."""
@@ -379,7 +394,9 @@ class LoopbackSlack:
                 raise _Refusal("unknown_method")
             if self.rate_limits:
                 self._limit(method, args)
-            return web.json_response({"ok": True} | handler(args), headers=headers)
+            answer = handler(args)
+            self._strike(method, args, taken=True)
+            return web.json_response({"ok": True} | answer, headers=headers)
         except _Refusal as refusal:
             self.refusals.append((method, refusal.error))
             if refusal.status == 429:
@@ -391,9 +408,13 @@ class LoopbackSlack:
         self.calls.append((method, args))
         if method in self._gates:
             await self._gates[method].wait()
+        self._strike(method, args, taken=False)
+
+    def _strike(self, method, args, taken):
         channel = args.get("channel") or args.get("channel_id")
         for fault in self._faults:
-            if fault.method == method and fault.times > 0 and fault.channel in (None, channel):
+            is_due = fault.times > 0 and fault.is_taken == taken
+            if is_due and fault.method in (method, "*") and fault.channel in (None, channel):
                 fault.times -= 1
                 raise _Refusal(fault.error, fault.status, fault.retry_after)
 
@@ -403,8 +424,9 @@ class LoopbackSlack:
         if (token == APP_TOKEN) != (method == "apps.connections.open"):
             raise _Refusal("not_allowed_token_type")
         scope = _SCOPES.get(method)
-        if method == "conversations.info":
-            scope = _KINDS[args["channel"][0]][1] + ":read"
+        if method.startswith("conversations."):
+            access = "read" if method == "conversations.info" else "history"
+            scope = f"{_KINDS[args['channel'][0]][1]}:{access}"
         if scope and scope not in self.scopes:
             raise _Refusal("missing_scope")
 
@@ -479,6 +501,25 @@ class LoopbackSlack:
         state = {"is_member": channel not in self.outside, "is_archived": channel in self.archived}
         return {"channel": {"id": channel, "creator": CREATOR} | state}
 
+    def _conversations_history(self, args):
+        return self._listed(args, reversed(self._threads[""]))
+
+    def _conversations_replies(self, args):
+        return self._listed(args, self._threads[args["ts"]])
+
+    def _listed(self, args, posts):
+        self._require_member(args["channel"])
+        shown = ("text", "blocks", *["metadata"] * (args.get("include_all_metadata") == "true"))
+        messages = [
+            {"ts": post.ts} | {name: post.args[name] for name in shown if name in post.args}
+            for post in posts
+            if post.channel == args["channel"] and not post.only_for
+        ]
+        start = int(args.get("cursor", 0))
+        end = start + min(int(args.get("limit", 100)), _PAGE)
+        more = {"next_cursor": str(end) if end < len(messages) else ""}
+        return {"messages": messages[start:end], "response_metadata": more}
+
     def _files_getuploadurlexternal(self, args):
         file = f"F{next(self._counter)}"
         if len(args.get("alt_txt", "")) > 1000:
@@ -489,6 +530,8 @@ class LoopbackSlack:
     def _files_completeuploadexternal(self, args):
         self._require_member(args["channel_id"])
         files = json.loads(args["files"])
+        if any(file["id"] not in self._files for file in files):
+            raise _Refusal("file_not_found")
         for file in files:
             upload = self._files.pop(file["id"])
             upload.channel, upload.thread = args["channel_id"], args.get("thread_ts", "")

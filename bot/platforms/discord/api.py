@@ -14,7 +14,7 @@ from discord.webhook.async_ import async_context
 
 from bot.chat import CannotPost, DeliveryError, Gone, TryLater
 from bot.languages import phrase
-from bot.platforms.discord import limits
+from bot.platforms.discord import deadline, limits
 from bot.platforms.discord.buttons import button_view
 from bot.platforms.discord.connection import FAILURES, Connection
 from bot.platforms.discord.pacer import Pacer
@@ -27,7 +27,7 @@ T = TypeVar("T")
 
 _GONE = {10003, 10004}
 _NO_ACCESS = 50001
-_CLOSED_DMS = 50007
+_CLOSED_DMS = {50007, 50278}
 _TOKEN_SPENT = {10008, 10015, 10062, 50027}
 _THREAD_EXISTS = 160004
 _SPARE = 2
@@ -36,6 +36,12 @@ _SPARE = 2
 
 class Refused(CannotPost):
     """Discord turned this message down, and may take a plainer one."""
+
+
+class Forbidden(Refused):
+    """A 403. Each counts towards Discord's ban on invalid requests."""
+
+    code = 0
 
 
 class NoAccess(CannotPost):
@@ -171,7 +177,8 @@ class Rest:
         if client.application is None or client.is_closed():
             raise TryLater("not logged in to Discord")
         try:
-            return await request(client)
+            async with deadline.per_request():
+                return await request(client)
         except FAILURES as error:
             # The cause is dropped, since its URL may hold an interaction's token.
             raise _translate(error) from None
@@ -198,10 +205,12 @@ def _translate(error: Exception) -> DeliveryError:
         return Gone(phrase("discord_gone", status=status))
     if error.code == _NO_ACCESS:
         return NoAccess(phrase("discord_permissions", permissions=phrase("view_channel")))
-    if error.code == _CLOSED_DMS:
+    if error.code in _CLOSED_DMS:
         return CannotPost(phrase("discord_closed_dms"))
     if error.status == 403:
-        return Refused(phrase("discord_forbidden", status=status))
+        forbidden = Forbidden(phrase("discord_forbidden", status=status))
+        forbidden.code = error.code
+        return forbidden
     return Refused(phrase("discord_refused", status=status))
 
 

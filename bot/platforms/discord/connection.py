@@ -9,6 +9,7 @@ import aiohttp
 import discord
 from discord.backoff import ExponentialBackoff
 
+from bot.platforms.discord import deadline
 from bot.platforms.discord.buttons import ToolButton
 from bot.platforms.discord.settings import NEW_TOKEN, DiscordSettings
 from pitwall.settings import SettingsError
@@ -38,6 +39,7 @@ def new_client(settings: DiscordSettings, intents: discord.Intents) -> discord.C
         "max_messages": None,
         "max_ratelimit_timeout": 30,
         "guild_ready_timeout": 0.1,
+        "http_trace": deadline.tracing(),
     }
     if count := settings.shard_count:
         return discord.AutoShardedClient(shard_count=count, shard_ids=settings.shards, **options)

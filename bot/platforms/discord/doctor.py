@@ -13,6 +13,7 @@ from pitwall.settings import SettingsError
 
 _SERVERS_A_SHARD = 2500
 _SECONDS = 15
+_REVIEW = ". From 10,000 users it needs Discord's review"
 
 
 async def examine(environment: Mapping[str, str]) -> list[Finding]:
@@ -43,7 +44,9 @@ async def examine(environment: Mapping[str, str]) -> list[Finding]:
 
 def _application(application: discord.AppInfo, settings: DiscordSettings) -> Iterator[Finding]:
     if may_read_messages(application):
-        yield Finding("Discord intent", "ok", "Message Content is on: follow-ups need no mention")
+        review = "" if application.flags.gateway_message_content else _REVIEW
+        detail = f"Message Content is on: follow-ups need no mention{review}"
+        yield Finding("Discord intent", "ok", detail)
     else:
         yield Finding(
             "Discord intent",
@@ -64,6 +67,15 @@ def _application(application: discord.AppInfo, settings: DiscordSettings) -> Ite
             "Discord invite",
             "problem",
             "the link cannot work: switch off Requires OAuth2 Code Grant on the Bot page",
+        )
+    config = application.guild_integration_config
+    defaults = (config and config.oauth2_install_params) or application.install_params
+    if defaults and "bot" not in defaults.scopes:
+        yield Finding(
+            "Discord install",
+            "note",
+            "Discord's own Add App link would add /f1 without the bot, so no threads or alerts: "
+            "add the scope bot under Default Install Settings on the Installation page",
         )
     servers = application.approximate_guild_count
     if servers >= _SERVERS_A_SHARD * (settings.shard_count or 1):

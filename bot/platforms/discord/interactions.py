@@ -4,13 +4,14 @@ import asyncio
 import logging
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any, cast
 
 import discord
 
-from bot.chat import Command, DeliveryError, Desk, Incoming, Outgoing, Place
+from bot.chat import Command, DeliveryError, Desk, Incoming, Intake, Outgoing, Place, hand_in
 from bot.commands.registry import COMMAND, Ask, OwnCommand, Schema, ToolCommand, registry
-from bot.platforms.discord import access, address, limits
+from bot.platforms.discord import access, address, deadline, limits
 from bot.platforms.discord.address import ReplyTo
 from bot.platforms.discord.api import Token
 from bot.platforms.discord.connection import FAILURES
@@ -59,15 +60,25 @@ class Interactions:
             await self._deferring[id].wait()
 
     async def _submit(
-        self, interaction: discord.Interaction, text: str, call: ToolCall | None = None
+        self,
+        interaction: discord.Interaction,
+        text: str,
+        call: ToolCall | None = None,
+        command: Command | None = None,
     ) -> None:
         id = str(interaction.id)
         if id in self._deferring:
             return
         self._deferring[id] = asyncio.Event()
         try:
-            if await self._desk.submit(await self._incoming(interaction, text, call)):
-                await _defer(interaction)
+            incoming = await self._incoming(interaction, text, call)
+            if command:
+                incoming = replace(incoming, command=command, opens_thread=False)
+            verdict = await hand_in(self._desk, incoming)
+            if verdict == "dropped":
+                await _whisper(interaction, "discord.too_often")
+            elif verdict != "seen":
+                await _defer(interaction, private=bool(command) or verdict == "warned")
         except Exception:
             await _whisper(interaction, "discord.not_taken")
             raise
@@ -108,8 +119,6 @@ class Interactions:
         if place.workspace in map(options.get, roles):
             await _whisper(interaction, "discord.never_everyone")
             return
-        if not await _defer(interaction, private=True):
-            return
         command = Command(
             name=own.name,
             place=place,
@@ -118,16 +127,22 @@ class Interactions:
             options=options,
             language=interaction.locale.value,
         )
+        if isinstance(self._desk, Intake):
+            await self._submit(interaction, "", command=command)
+        elif await _defer(interaction, private=True):
+            await self._obey_at_once(interaction, command)
+
+    async def _obey_at_once(self, interaction: discord.Interaction, command: Command) -> None:
         try:
             reply = await self._desk.command(command)
         except Exception:
-            log.exception("/%s %s failed", COMMAND, own.name)
+            log.exception("/%s %s failed", COMMAND, command.name)
             reply = Reply(wording(command.language)("discord.not_taken"))
         try:
             token = Token(interaction.application_id, interaction.token)
             await self._sender.tell(token, Outgoing(reply))
         except DeliveryError as error:
-            log.warning("Cannot answer /%s %s: %s", COMMAND, own.name, error)
+            log.warning("Cannot answer /%s %s: %s", COMMAND, command.name, error)
 
     async def _complete(
         self, interaction: discord.Interaction, name: str, option: str, values: dict[str, Any]
@@ -179,7 +194,8 @@ def _options(own: OwnCommand, values: Mapping[str, object]) -> dict[str, str]:
 
 async def _defer(interaction: discord.Interaction, private: bool = False) -> bool:
     try:
-        await interaction.response.defer(thinking=True, ephemeral=private)
+        async with deadline.per_request():
+            await interaction.response.defer(thinking=True, ephemeral=private)
     except FAILURES as error:
         log.warning("Cannot acknowledge an interaction (%s)", type(error).__name__)
         return False

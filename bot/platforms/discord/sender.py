@@ -8,18 +8,24 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from typing import TypeVar
 
 import discord
 
 from bot.chat import CannotPost, DeliveryError, Gone, Incoming, Outgoing, Place, TryLater
 from bot.platforms.discord import access, address, limits
 from bot.platforms.discord.address import ReplyTo
-from bot.platforms.discord.api import NoAccess, Refused, Rest, Token, TokenSpent
+from bot.platforms.discord.api import Forbidden, NoAccess, Refused, Rest, Token, TokenSpent
 from bot.platforms.discord.connection import Connection
 from bot.platforms.discord.render import Asked, Page, render, thread_name
 from pitwall.cards.wording import wording
 
 log = logging.getLogger(__name__)
+
+T = TypeVar("T")
+
+_MAY_NOT_REPLY = 160002
+_THREAD_TRIES = 3
 
 Send = Callable[[Page, str], Awaitable[int]]
 """Sends a page under a nonce, and returns the message's id."""
@@ -33,6 +39,9 @@ class Sender:
     async def deliver(self, incoming: Incoming, outgoing: Outgoing) -> Place:
         to = ReplyTo.model_validate(incoming.reply_to)
         outgoing = replace(outgoing, ping=None)
+        if to.token and outgoing.private:
+            await self._when_deferred(to, partial(self.tell, _token(to), outgoing))
+            return incoming.place
         if to.token:
             return await self._answer_interaction(incoming, outgoing, to)
         place = incoming.place
@@ -52,7 +61,7 @@ class Sender:
             outgoing = replace(outgoing, ping=None)
         reply = outgoing.reply
         cards = [(card.title, card.table, card.notes) for card in reply.cards]
-        key = repr((place, outgoing.key or reply.lead, cards))
+        key = repr((place, outgoing.key or (reply.lead, cards)))
         try:
             first = await self._in_channel(place, str(address.channel_id(place)), outgoing, key)
         except NoAccess:
@@ -84,18 +93,11 @@ class Sender:
     async def _answer_interaction(
         self, incoming: Incoming, outgoing: Outgoing, to: ReplyTo
     ) -> Place:
-        place, token = incoming.place, Token(int(to.application), to.token or "")
+        place, token = incoming.place, _token(to)
         asked = Asked(incoming.speaker_name, incoming.text)
 
         async def edit(page: Page, nonce: str) -> int:
-            while True:
-                try:
-                    return await self._rest.edit_response(token, page)
-                except TokenSpent:
-                    # The replica that took the question may not have deferred it yet.
-                    if time.time() - to.received > limits.RESPONSE_SECONDS + 1:
-                        raise
-                await asyncio.sleep(0.5)
+            return await self._when_deferred(to, partial(self._rest.edit_response, token, page))
 
         async def more(page: Page, nonce: str) -> int:
             try:
@@ -118,6 +120,16 @@ class Sender:
             first = await self._in_channel(place, to.channel, outgoing, incoming.id, asked)
         return await self._open_thread(place, first, outgoing) if incoming.opens_thread else place
 
+    async def _when_deferred(self, to: ReplyTo, respond: Callable[[], Awaitable[T]]) -> T:
+        """The replica that took the interaction may not have deferred it yet."""
+        while True:
+            try:
+                return await respond()
+            except TokenSpent:
+                if time.time() - to.received > limits.RESPONSE_SECONDS + 1:
+                    raise
+            await asyncio.sleep(0.5)
+
     async def _in_channel(
         self,
         place: Place,
@@ -132,8 +144,12 @@ class Sender:
 
         async def first(page: Page, nonce: str) -> int:
             if reply and may.read_message_history:
-                with suppress(Refused):
+                try:
                     return await send(page, nonce, reply)
+                except Refused as error:
+                    # Only a reply that was turned down as such is worth sending bare.
+                    if isinstance(error, Forbidden) and error.code != _MAY_NOT_REPLY:
+                        raise
             return await send(page, nonce)
 
         link = _link(place, channel, outgoing)
@@ -154,6 +170,7 @@ class Sender:
     ) -> int:
         """Send every page, giving up charts and then embeds if refused. Return the first's id."""
         charts = charts and any(card.chart for card in outgoing.reply.cards)
+        has_failed = False
         while True:
             try:
                 ids = []
@@ -168,19 +185,27 @@ class Sender:
                 # An outage may be the upload's alone, but a rate limit is not.
                 if isinstance(error, TryLater) and (error.seconds or not charts):
                     raise
-                if not (charts or embeds):
+                if isinstance(error, TryLater) and not has_failed:
+                    has_failed = True
+                    continue
+                # After a 403, only a file is worth leaving out.
+                if not (charts or (embeds and not isinstance(error, Forbidden))):
                     raise
                 log.warning("Sending without %s: %s", "charts" if charts else "embeds", error)
                 embeds, charts = embeds and charts, False
 
     async def _open_thread(self, place: Place, message: int, outgoing: Outgoing) -> Place:
         """Return the message's thread, or `place` where none can be made."""
-        try:
-            await self._rest.open_thread(int(place.channel), message, thread_name(outgoing))
-        except DeliveryError as error:
-            log.info("No thread: %s", error)
-            return place
-        return replace(place, thread=str(message))
+        for _ in range(_THREAD_TRIES):
+            try:
+                await self._rest.open_thread(int(place.channel), message, thread_name(outgoing))
+            except DeliveryError as error:
+                log.info("No thread: %s", error)
+                if not isinstance(error, TryLater) or error.seconds:
+                    break
+            else:
+                return replace(place, thread=str(message))
+        return place
 
     def _may(self, place: Place) -> discord.Permissions:
         return access.worth_trying(access.known_permissions(self._connection.client, place))
@@ -196,6 +221,10 @@ class Sender:
 
 Courier = Sender
 """Its released name."""
+
+
+def _token(to: ReplyTo) -> Token:
+    return Token(int(to.application), to.token or "")
 
 
 def _link(place: Place, channel: str, outgoing: Outgoing) -> str:

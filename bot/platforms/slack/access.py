@@ -10,7 +10,10 @@ logger = logging.getLogger(__name__)
 
 
 async def may_manage(api: Api, place: Place, user: str) -> bool:
-    """Allow a workspace's admins and owners, the channel's creator, and anyone in a DM."""
+    """Allow a workspace's admins and owners, the channel's creator, and anyone in a DM.
+
+    Raises `TryLater` if Slack cannot say just now.
+    """
     if place.channel.startswith("D"):
         return True
     person = await _look_up(api, "users.info", "user", user)
@@ -47,7 +50,7 @@ async def check_channel(api: Api, place: Place) -> None:
 async def _look_up(api: Api, method: str, subject: str, key: str) -> Json:
     try:
         found: Json = (await api.call(method, **{subject: key})).get(subject) or {}
-    except DeliveryError as error:
+    except (CannotPost, Gone) as error:
         logger.warning("%s failed, so it grants no rights: %s", method, error)
         return {}
     return found

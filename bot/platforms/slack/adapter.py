@@ -86,8 +86,11 @@ class SlackPlatform:
         place, how = incoming.place, ReplyTo.model_validate(incoming.reply_to)
         thread = place.thread if how.thread is None else how.thread
         to = Address(place.channel, thread, incoming.speaker, how.response_url)
-        if how.private:
-            await self._sender.privately(to, outgoing)
+        outgoing = replace(outgoing, key=incoming.id)
+        if how.private or outgoing.private:
+            # Slack shows no private message in a thread that has no replies yet.
+            here = replace(to, thread="") if thread == how.ts else to
+            await self._sender.privately(here, outgoing)
             return place
         asked = _asked(incoming, outgoing) if how.quote else ""
         try:
@@ -110,6 +113,9 @@ class SlackPlatform:
 
     async def check_channel(self, place: Place) -> None:
         await access.check_channel(self._api, place)
+
+    async def may_manage(self, place: Place, speaker: str) -> bool:
+        return await access.may_manage(self._api, place, speaker)
 
     async def _log_in(self, desk: Desk) -> None:
         me = await self._api.identify()

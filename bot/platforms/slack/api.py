@@ -1,5 +1,6 @@
 """Slack's Web API, with its failures as the bot's own errors."""
 
+import json
 import logging
 import re
 from collections.abc import Iterator, Mapping
@@ -16,13 +17,14 @@ from slack_sdk.web.async_client import AsyncWebClient
 
 from bot.chat import CannotPost, DeliveryError, Gone, TryLater
 from bot.languages import phrase
+from bot.platforms.slack.chores import patiently
 from bot.platforms.slack.settings import MEND_APP_TOKEN, MEND_BOT_TOKEN, Credentials
 from pitwall.settings import SettingsError
 
 Json = dict[str, Any]
 
 INVITE = phrase("slack_invite")
-_TIMEOUT = 30
+_TIMEOUT = 15
 _PASSING = {"internal_error", "fatal_error", "service_unavailable", "request_timeout"}
 _RATE_LIMITED = {"ratelimited", "rate_limited", "message_limit_exceeded"}
 _GONE = {"channel_not_found", "is_archived", "account_inactive", "token_revoked"}
@@ -35,7 +37,11 @@ _MENDS = {
 }
 
 
-class RateLimited(TryLater):
+class NotTaken(TryLater):
+    """Slack has surely not acted on the request."""
+
+
+class RateLimited(NotTaken):
     seconds: float
 
 
@@ -50,6 +56,7 @@ class Identity:
     user: str
     scopes: frozenset[str] | None
     """None if Slack did not list them."""
+    is_on_a_grid: bool = False
 
 
 def sdk_logger() -> logging.Logger:
@@ -84,6 +91,7 @@ class Api:
             team_name=found.get("team", ""),
             user=found.get("user_id", ""),
             scopes=frozenset(listed.replace(",", " ").split()) if listed else None,
+            is_on_a_grid=bool(found.get("enterprise_id")),
         )
 
     async def socket_url(self) -> str:
@@ -100,15 +108,21 @@ class Api:
             return _body((await self._web().api_call(method, params=params)).data)
 
     async def upload(self, png: bytes, title: str, alt: str, channel: str, thread: str) -> None:
+        """Only the last step shows the file, and it works once, so each can be tried again."""
+        file = await patiently(lambda: self._send_file(png, alt))
+        where = {"channel_id": channel} | ({"thread_ts": thread} if thread else {})
+        files = json.dumps([{"id": file, "title": title}])
+        await patiently(lambda: self.call("files.completeUploadExternal", files=files, **where))
+
+    async def _send_file(self, png: bytes, alt: str) -> str:
+        slot = await self.call(
+            "files.getUploadURLExternal", filename="chart.png", length=str(len(png)), alt_txt=alt
+        )
         with _delivery_errors():
-            await self._web().files_upload_v2(
-                file=png,
-                filename="chart.png",
-                title=title,
-                alt_txt=alt,
-                channel=channel,
-                thread_ts=thread or None,
-            )
+            sending = self._session.post(slot["upload_url"], data=png, proxy=self.client.proxy)
+            async with sending as response:
+                response.raise_for_status()
+        return str(slot["file_id"])
 
     async def respond(self, url: str, message: Json) -> None:
         """Answer a slash command or a button through its `response_url`."""
@@ -139,7 +153,8 @@ def _delivery_errors() -> Iterator[None]:
         code = str(_body(getattr(response, "data", None)).get("error", ""))
         raise _error(code, getattr(response, "status_code", 502), response.headers) from None
     except (aiohttp.ClientError, SlackClientError, OSError) as error:
-        raise TryLater(f"Slack cannot be reached ({type(error).__name__})") from None
+        kind = NotTaken if isinstance(error, aiohttp.ClientConnectorError) else TryLater
+        raise kind(f"Slack cannot be reached ({type(error).__name__})") from None
 
 
 @contextmanager

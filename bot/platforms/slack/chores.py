@@ -10,7 +10,7 @@ from bot.chat import DeliveryError, TryLater
 logger = logging.getLogger(__name__)
 
 T = TypeVar("T")
-_TRIES = 5
+PAUSES = (0.5, 1, 2, 4, 8, 15, 30)
 
 
 class Chores:
@@ -43,10 +43,10 @@ class Chores:
 
 
 async def patiently(attempt: Callable[[], Awaitable[T]], retry: type[TryLater] = TryLater) -> T:
-    """Try a few times, waiting as long as Slack asks."""
-    for _ in range(_TRIES - 1):
+    """Try for a minute, waiting as long as Slack asks."""
+    for pause in PAUSES:
         try:
             return await attempt()
         except retry as error:
-            await asyncio.sleep(1 if error.seconds is None else error.seconds)
+            await asyncio.sleep(pause if error.seconds is None else error.seconds)
     return await attempt()

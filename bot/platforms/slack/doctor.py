@@ -20,9 +20,12 @@ SCOPES = {
     "im:history": "DMs",
     "im:read": "subscriptions in DMs",
     "mpim:history": "follow-ups in group DMs",
+    "mpim:read": "subscriptions in group DMs",
     "reactions:write": "the sign of progress",
     "users:read": "recognising admins",
 }
+_OPTIONAL = {"mpim:read"}
+"""Without it only admins can subscribe a group DM, which is not checked first."""
 _PATIENCE_SECONDS = 10
 
 
@@ -59,7 +62,10 @@ def _scopes(granted: frozenset[str] | None) -> Finding:
         return Finding("Slack scopes", "note", "Slack did not list them, so they are unchecked.")
     if missing := [f"{scope} (for {use})" for scope, use in SCOPES.items() if scope not in granted]:
         mend = "Add them under OAuth & Permissions, then reinstall the app."
-        return Finding("Slack scopes", "problem", f"Missing {', '.join(missing)}. {mend}")
+        detail = f"Missing {', '.join(missing)}. {mend}"
+        return Finding(
+            "Slack scopes", "problem" if SCOPES.keys() - granted - _OPTIONAL else "note", detail
+        )
     return Finding("Slack scopes", "ok", "All are granted.")
 
 

@@ -5,7 +5,7 @@ import uuid
 from collections.abc import Mapping
 from dataclasses import replace
 
-from bot.chat import Desk, Incoming, Place
+from bot.chat import Desk, Incoming, Place, hand_in
 from bot.commands.registry import Subcommand
 from bot.platforms.slack.address import PLATFORM, Address, ReplyTo, conversation_of
 from bot.platforms.slack.api import Json
@@ -32,10 +32,11 @@ class Interactions:
         place = Place(PLATFORM, team, to.channel)
         key = _interaction_id(to, text, body.get("trigger_id"))
         if order := read_order(text, self._bot, slash=True):
-            self._private.obey(key, order, place, to)
+            await self._private.take(key, order, place, to)
             return ""
         question, call = read_question(text, self._bot, self._commands, slash=True)
-        await self._desk.submit(
+        verdict = await hand_in(
+            self._desk,
             Incoming(
                 key,
                 place,
@@ -45,9 +46,11 @@ class Interactions:
                 call=call,
                 opens_thread=not to.is_dm,
                 reply_to=ReplyTo(response_url=url, quote=True).stored(),
-            )
+            ),
         )
-        return f":eyes: {escape(shorten(question, 200))}"
+        return (
+            "" if verdict in ("warned", "dropped") else f":eyes: {escape(shorten(question, 200))}"
+        )
 
     async def click(self, team: str, body: Json) -> None:
         action = (body.get("actions") or [{}])[0]

@@ -21,6 +21,13 @@ def bolt_app(credentials: Credentials, me: Identity, inbox: Inbox) -> AsyncApp:
         # Bolt's default calls auth.test, which the first acknowledgement would wait for.
         return AuthorizeResult(enterprise_id=enterprise_id, team_id=team_id, bot_user_id=me.user)
 
+    def installation(context: AsyncBoltContext) -> str:
+        """On Enterprise Grid, a click or a command names its user's team. An event names ours."""
+        is_on_a_grid = (
+            context.enterprise_id or me.is_on_a_grid
+        ) and not context.is_enterprise_install
+        return me.team if is_on_a_grid else context.team_id or me.team
+
     with _without_slack_variables():
         app = AsyncApp(
             name="pitwall",
@@ -38,12 +45,12 @@ def bolt_app(credentials: Credentials, me: Identity, inbox: Inbox) -> AsyncApp:
 
     @app.command(_ANYTHING)
     async def on_command(ack: AsyncAck, body: Json, context: AsyncBoltContext) -> None:
-        heard = await inbox.slash(context.team_id or me.team, body)
+        heard = await inbox.slash(installation(context), body)
         await ack({"response_type": "ephemeral", "text": heard, "mrkdwn": False} if heard else "")
 
     @app.action(_ANYTHING)
     async def on_action(ack: AsyncAck, body: Json, context: AsyncBoltContext) -> None:
-        await inbox.click(context.team_id or me.team, body)
+        await inbox.click(installation(context), body)
         await ack()
 
     return app

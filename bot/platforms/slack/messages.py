@@ -54,7 +54,7 @@ class Messages:
         key = f"{channel.workspace}:{to.channel}:{ts}"
         if called and (order := read_order(text, self._bot, slash=False)):
             if may_order or to.is_dm:
-                self._private.obey(key, order, channel, to)
+                await self._private.take(key, order, channel, to)
             return
         if not called and not (to.thread and is_follow_up(text, self._bot)):
             return

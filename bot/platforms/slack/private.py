@@ -1,12 +1,12 @@
-"""What is answered at once and to one person: the bot's own commands, and revealed spoilers."""
+"""What is answered to one person: the bot's own commands, and revealed spoilers."""
 
 from collections import deque
 from collections.abc import Awaitable
 
-from bot.chat import Command, Desk, Outgoing, Place
+from bot.chat import Command, Desk, Incoming, Intake, Outgoing, Place
 from bot.commands.registry import OWN_COMMANDS
 from bot.platforms.slack.access import may_manage
-from bot.platforms.slack.address import Address
+from bot.platforms.slack.address import Address, ReplyTo
 from bot.platforms.slack.api import Api
 from bot.platforms.slack.chores import Chores, patiently
 from bot.platforms.slack.commands import Order
@@ -22,6 +22,17 @@ class PrivateReplies:
         self._sender = sender
         self._chores = chores
         self._handled: deque[str] = deque(maxlen=500)
+
+    async def take(self, key: str, order: Order, place: Place, to: Address) -> None:
+        """Store a command, if the desk can."""
+        if not isinstance(self._desk, Intake):
+            return self.obey(key, order, place, to)
+        command = Command(order.name, place, to.user, False, order.words, order.options)
+        reply_to = ReplyTo(thread=to.thread, response_url=to.response_url, private=True).stored()
+        await self._desk.admit(
+            Incoming(key, place, to.user, "", reply_to=reply_to, command=command)
+        )
+        return None
 
     def obey(self, key: str, order: Order, place: Place, to: Address) -> None:
         if self.first_time(key):
@@ -41,7 +52,7 @@ class PrivateReplies:
     async def _run(self, order: Order, place: Place, user: str) -> Reply:
         own = OWN_COMMANDS[order.name]
         matters = own.who == "manager" or own.managers_do_more
-        allowed = matters and await may_manage(self._api, place, user)
+        allowed = matters and await patiently(lambda: may_manage(self._api, place, user))
         command = Command(order.name, place, user, allowed, order.words, order.options)
         return await self._desk.command(command)
 

@@ -2,15 +2,17 @@
 
 import asyncio
 import logging
+import uuid
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from functools import partial
 
-from bot.chat import CannotPost, Gone, Outgoing
+from bot.chat import CannotPost, Gone, Outgoing, TryLater
 from bot.platforms.slack import limits
 from bot.platforms.slack.address import Address
-from bot.platforms.slack.api import Api, ContentRefused, Json, RateLimited
+from bot.platforms.slack.api import Api, ContentRefused, Json, NotTaken
 from bot.platforms.slack.chores import Chores, patiently
+from bot.platforms.slack.marks import Doubts, mark_of, marked
 from bot.platforms.slack.markup import literal, shorten
 from bot.platforms.slack.pacer import Pacer
 from bot.platforms.slack.render import Message, render
@@ -31,19 +33,28 @@ class Sender:
         self._api = api
         self._chores = chores
         self._pacer = Pacer()
+        self._doubts = Doubts(api)
         self._uploads = asyncio.Semaphore(_UPLOADS_AT_ONCE)
 
     async def openly(self, to: Address, outgoing: Outgoing, asked: str = "") -> str:
         """Post for all to see. Return the first message's `ts`, or "" where Slack gives none."""
         first, *rest = messages = render(outgoing, asked)
+        key = mark_of(to.channel, to.thread, outgoing.key or uuid.uuid4())
+        if outgoing.may_be_sent:
+            self._doubts.add(key)
         try:
-            ts = await _send(partial(self._post, to), [first])
+            ts = await _send(partial(self._post, to, key, []), [first])
         except (CannotPost, Gone):
             if not to.response_url:
                 raise
             return await _send(partial(self._respond, to, "in_channel"), messages)
         below = to if to.is_dm else replace(to, thread=to.thread or ts)
-        await _send(partial(self._post, below), rest, begun=True)
+        try:
+            await _send(partial(self._post, below, key, [ts]), rest, begun=True)
+        except TryLater:
+            self._doubts.add(key)
+            raise
+        self._doubts.clear(key)
         for card in outgoing.reply.cards:
             if card.chart and outgoing.spoiler is None:
                 self._chores.start("share a chart", self._share(below, card.title, card.chart))
@@ -70,17 +81,29 @@ class Sender:
             ways.insert(1 if to.thread else 0, partial(self._respond, to, "ephemeral"))
         try:
             await _send(ways[0], messages)
-        except (CannotPost, Gone):
+        except (CannotPost, Gone, TryLater) as error:
             if len(ways) == 1:
                 raise
-            await _send(ways[1], messages)
+            try:
+                await _send(ways[1], messages)
+            except (CannotPost, Gone) as refusal:
+                raise error if isinstance(error, TryLater) else refusal from None
 
-    async def _post(self, to: Address, message: Json) -> str:
-        async with self._pacer.turn(to.channel):
-            posted = await self._api.post(
-                "chat.postMessage", {"channel": to.channel, **_in_thread(to), **message}
-            )
-        return str(posted.get("ts", ""))
+    async def _post(self, to: Address, key: str, earlier: list[str], message: Json) -> str:
+        """`earlier` is the parts that are out, and gains this one."""
+        mark = mark_of(key, earlier[-1:])
+        if (ts := await self._doubts.find(key, to, mark)) is None:
+            where = {"channel": to.channel, **_in_thread(to)}
+            try:
+                async with self._pacer.turn(to.channel):
+                    posted = await self._api.post("chat.postMessage", where | marked(message, mark))
+            except TryLater as error:
+                if earlier or not isinstance(error, NotTaken):
+                    self._doubts.add(key)
+                raise
+            ts = str(posted.get("ts", ""))
+        earlier.append(ts)
+        return ts
 
     async def _whisper(self, to: Address, message: Json) -> str:
         where = {"channel": to.channel, "user": to.user, **_in_thread(to)}
@@ -100,9 +123,7 @@ class Sender:
         )
         async with self._uploads:
             png = await asyncio.to_thread(chart.path.read_bytes)
-            # After any failure but a rate limit, the chart may have been shared already.
-            upload = partial(self._api.upload, png, title, alt, to.channel, to.thread)
-            await patiently(upload, retry=RateLimited)
+            await self._api.upload(png, title, alt, to.channel, to.thread)
 
 
 async def _send(way: Way, messages: list[Message], *, begun: bool = False) -> str:

@@ -111,7 +111,7 @@ async def test_bad_input_names_the_cause_and_the_form_and_changes_nothing(paddoc
 async def test_subscribing_adds_and_unsubscribing_takes_away(paddock):
     for text, said in [
         ("unsubscribe", "not subscribed"),
-        ("subscribe race", "Reminders: race, 30 minutes ahead\n• Debrief: after each race\n"),
+        ("subscribe race", "Reminders: race, 30 minutes ahead\n• Debrief: after each race ("),
         ("subscribe sprint 10", "sprint and race, 10 minutes ahead"),
         ("unsubscribe debrief", "Debrief: off"),
         ("unsubscribe race", "Reminders: sprint,"),

@@ -1,5 +1,7 @@
 import pytest
+from sqlalchemy import select
 
+from bot.store.schema import broadcasts
 from pitwall.archive.invented import INVENTED_NOW
 from pitwall.cards.wording import wording
 from pitwall.f1.track.course import Course
@@ -62,7 +64,7 @@ async def test_a_replay_keeps_the_races_pace_across_a_restart_and_two_replicas(
 
     async def has_ended():
         clock.advance(seconds=1)
-        return "'replay " in (contents := await bot.contents()) and FAN not in contents
+        return await bot.service.store.transact(lambda db: db.scalar(select(broadcasts.c.ended)))
 
     await eventually(has_ended)
     assert "No replay is running" in await command(slack, "replay stop")

@@ -134,6 +134,12 @@ async def test_doctor_gives_the_invite_link(server):
         ({"flags": 0}, {}, "note", "switch on Message Content Intent"),
         ({"interactions_endpoint_url": "https://a.example"}, {}, "problem", "clear Interactions"),
         ({"bot_require_code_grant": True}, {}, "problem", "switch off Requires OAuth2"),
+        (
+            {"install_params": {"scopes": ["applications.commands"], "permissions": "0"}},
+            {},
+            "note",
+            "add the scope bot",
+        ),
         ({"approximate_guild_count": 3000}, {}, "problem", "SHARD_COUNT to 3"),
         ({}, {"DISCORD_TOKEN": "wrong"}, "problem", "Reset Token"),
         ({}, {"DISCORD_TOKEN": "xoxb-1"}, "problem", "is Slack's"),

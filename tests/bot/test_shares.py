@@ -1,0 +1,76 @@
+import asyncio
+
+from pitwall.fair_lock import FairLock, take_turns_as
+from tests.bot.harness import on_both_databases
+from tests.support.platform import eventually
+
+
+async def flood(chat, workspace, users, each):
+    for user in users:
+        for number in range(each):
+            place = chat.place(f"{user}{number}", workspace=workspace)
+            await chat.say(f"why {workspace} {user}", place, speaker=user)
+
+
+@on_both_databases
+async def test_workspaces_take_turns_and_users_within_one(start_bot, scripted):
+    bot = await start_bot(model_concurrency=1)
+    model = scripted.hold("why")
+    await flood(bot.chat, "big", "ab", 8)
+    await eventually(lambda: scripted.with_model_now)
+    await flood(bot.chat, "big", "c", 1)
+    await flood(bot.chat, "other", "d", 6)
+    await flood(bot.chat, "small", "e", 1)
+    await eventually(lambda: not bot.service.worker._lanes["quick"])
+    await asyncio.sleep(0.1)
+    model.set()
+    await bot.settled()
+
+    order = [text.split()[-1] for text in scripted.model_runs]
+    assert order.index("e") <= 2 and order.index("c") <= 8
+    assert order[:14].count("d") >= 5 and order[:14].count("b") >= 2
+
+
+async def test_some_of_the_models_lane_is_kept_for_other_workspaces(start_bot, scripted):
+    bot = await start_bot()
+    scripted.hold("why big")
+    await flood(bot.chat, "big", "abc", 10)
+    await eventually(lambda: scripted.with_model_now == 14)
+
+    answer = await bot.chat.ask("why me", bot.chat.place("t", workspace="small"))
+    assert answer.lead == "re: why me"
+
+
+async def test_a_workspace_that_fills_the_queue_shuts_out_only_itself(start_bot, scripted):
+    bot = await start_bot(queue_length=4)
+    scripted.hold("why")
+    await flood(bot.chat, "big", "ab", 2)
+
+    assert "busy" in (await bot.chat.ask("hi", bot.chat.place("t", workspace="big"))).lead
+    assert (await bot.chat.ask("hi", bot.chat.place("t", workspace="small"))).lead == "re: hi"
+
+
+async def test_any_refusal_stops_at_the_limit(start_bot):
+    bot = await start_bot(user_questions_per_minute=2)
+    for _ in range(9):
+        await bot.desk.submit(bot.chat.message("x" * 2000))
+    await bot.settled()
+    assert [sent.outgoing.private for sent in bot.chat.sent].count(False) == 2
+    assert len(bot.chat.sent) == 3
+
+
+async def test_the_easel_goes_round_and_one_who_gives_up_holds_nobody_back():
+    lock, order, go = FairLock(), [], asyncio.Event()
+
+    async def draw(who):
+        take_turns_as(*who)
+        async with lock.turn():
+            order.append(who)
+            await go.wait()
+
+    tasks = [asyncio.create_task(draw(who)) for who in ("Aa", "Aa", "Aa", "Ab", "Cd", "Bc")]
+    await eventually(lambda: order)
+    tasks[4].cancel()
+    go.set()
+    await asyncio.wait(tasks)
+    assert order == ["Aa", "Bc", "Ab", "Aa", "Aa"]
