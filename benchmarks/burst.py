@@ -22,7 +22,7 @@ from tests.support.slack import LoopbackSlack
 THREADS, CHANNELS, TURNS, SECONDS = 500, 50, 4, 20
 QUESTIONS = THREADS * TURNS
 DIRECT = (PLAIN, "driver standings", "when is the next race?", "pit stops in the last race")
-ACK_SECONDS, MEGABYTES, GROWTH = 3, 400, 1.05
+ACK_SECONDS, MEGABYTES, GROWTH = 3, 400, 1.01
 
 
 @dataclass(frozen=True)
@@ -54,9 +54,9 @@ def main() -> None:
     _judge(f"Slowest acknowledgement {ack:.2f} s", f"{ACK_SECONDS} s", ack <= ACK_SECONDS)
     _judge(f"{sum(burst.right for burst in bursts)} answered once, in order", "all", once)
     _judge(f"Peak memory {peak:.0f} MB", f"under {MEGABYTES} MB", peak < MEGABYTES)
-    # The first burst loads what is loaded on demand.
-    growth = bursts[-1].megabytes / bursts[:2][-1].megabytes
-    _judge(f"Memory, last burst / second: {growth:.3f}", f"{GROWTH} at most", growth <= GROWTH)
+    # The first bursts load what is loaded on demand, and fill the caches.
+    growth = bursts[-1].megabytes / bursts[:3][-1].megabytes
+    _judge(f"Memory, last burst / third: {growth:.3f}", f"{GROWTH} at most", growth <= GROWTH)
 
 
 async def measure(environment: dict[str, str], count: int) -> list[Burst]:
@@ -74,7 +74,7 @@ async def measure(environment: dict[str, str], count: int) -> list[Burst]:
                     print(
                         f"{number:5}  {burst.slowest_ack:9.2f} s  {burst.right:5}  {burst.posts:5}"
                         f"  {burst.direct_wait:9.2f} s  {burst.seconds:10.1f} s"
-                        f"  {burst.megabytes:3.0f} MB",
+                        f"  {burst.megabytes:5.1f} MB",
                         flush=True,
                     )
     return bursts
@@ -128,8 +128,10 @@ def _question(thread: int, turn: int) -> str:
 
 
 def _megabytes(pid: int, field: str) -> float:
+    """With the process that draws the charts."""
     [kilobytes] = re.findall(rf"{field}:\s+(\d+) kB", Path(f"/proc/{pid}/status").read_text())
-    return int(kilobytes) * 1024 / 1e6
+    children = " ".join(one.read_text() for one in Path(f"/proc/{pid}/task").glob("*/children"))
+    return int(kilobytes) * 1024 / 1e6 + sum(_megabytes(int(id), field) for id in children.split())
 
 
 def _judge(figure: str, target: str, met: bool) -> None:
