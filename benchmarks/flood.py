@@ -1,6 +1,7 @@
 """One workspace floods a real `pitwall run` while another asks, on SQLite and on PostgreSQL.
 
-Each figure is the other workspace's wait, as a ratio to the same question's with no flood.
+Each figure is the other workspace's median wait from the flood's start to its end, as a ratio to
+the same question's with no flood.
 """
 
 import asyncio
@@ -18,9 +19,9 @@ from tests.support.gemini import GeminiServer
 from tests.support.postgres import postgres_cluster
 from tests.support.slack import LoopbackSlack
 
-MODEL_SECONDS, EACH, TRIES, TARGET = 0.5, 20, 5, 2
+MODEL_SECONDS, PAUSE, EACH, TRIES, TARGET = 0.5, 0.33, 20, 9, 2
 
-_races = itertools.cycle(itertools.product(range(2005, 2026), range(5, 17)))
+_races = itertools.cycle(itertools.product(range(1985, 2026), range(5, 17)))
 
 
 def _chart() -> str:
@@ -63,10 +64,9 @@ async def measure(environment: dict[str, str], replicas: int) -> None:
             ]
             await slack.until(lambda flood=flood: all(sent.acked for sent in flood))
             among: list[float] = []
-            while len(among) < TRIES and not _is_answered(slack, flood):
+            while not _is_answered(slack, flood):
                 among.append(await _wait(slack, asked()))
-                await asyncio.sleep(0.13)
-            await slack.until(lambda flood=flood: _is_answered(slack, flood), 300)
+                await asyncio.sleep(PAUSE)
             ratio = statistics.median(among) / statistics.median(alone)
             print(
                 f"  {name}: {ratio:.1f} times {statistics.median(alone):.3f} s, the slowest of "

@@ -80,7 +80,14 @@ def assemble(
     conversation = Conversation(settings, core, store, known, channels, metrics, named)
     courier = Courier(store, lease, named, channels, core.clock, metrics)
     worker = Worker(
-        store, lease, conversation, courier, progress, named, settings.model_concurrency
+        store,
+        lease,
+        conversation,
+        courier,
+        progress,
+        named,
+        settings.model_concurrency,
+        core.toolbox.users_awaiting_charts,
     )
     desk = FrontDesk(settings, core, store, known, channels, progress, worker.wake)
     live = Live(core, store, lease, named, channels, alerts, settings.serves)

@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import time
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from functools import partial
 
@@ -41,7 +41,12 @@ class Worker:
         progress: Progress,
         platforms: Collection[str],
         model_concurrency: int,
+        occupied: Callable[[], Collection[str]] = tuple,
     ) -> None:
+        """`occupied` gives the users who wait for a chart. Starting on more of their questions
+        would answer none sooner, and take the processor from other people's.
+        """
+        self._occupied = occupied
         self._store = store
         self._lease = lease
         self._conversation = conversation
@@ -111,6 +116,8 @@ class Worker:
             return
         in_hand = [claim.id for claim in self._jobs.values()] if sweep else []
 
+        occupied = self._occupied()
+
         def take(connection: Connection) -> list[Claim]:
             claim = partial(queue.claim, connection, owner, self._platforms, last)
             suspects = []
@@ -119,7 +126,7 @@ class Worker:
                 queue.release(connection, owner, but=in_hand)
                 self._progress.queue_length = queue.length(connection)
                 suspects = claim("suspect", suspect_room)
-            quick = claim("quick", quick_room)
+            quick = claim("quick", quick_room, but=occupied)
             # A model's turn takes many times the processor of a direct answer. While the quick
             # lane has a backlog, the model's lane only trickles.
             room = model_room - len(suspects)

@@ -31,6 +31,9 @@ class FairLock:
             self._leave(workspace, user, mine)
             self._call_first()
 
+    def users_in_line(self) -> list[str]:
+        return [user for users in self._lines.values() for user in users]
+
     def _call_first(self) -> None:
         if users := next(iter(self._lines.values()), None):
             first = next(iter(users.values()))[0]

@@ -79,6 +79,8 @@ def _ready(lane: ColumnElement[bool]) -> Select[*tuple[Any, ...]]:
         select(questions)
         .where(
             lane,
+            (questions.c.stage != Stage.NEW)
+            | questions.c.speaker.not_in(bindparam("but", expanding=True)),
             questions.c.owner.is_(None),
             questions.c.id <= bindparam("last"),
             questions.c.platform.in_(bindparam("platforms", expanding=True)),
@@ -110,14 +112,18 @@ def claim(
     lane: Lane,
     room: int,
     spare: bool = False,
+    but: Collection[str] = (),
 ) -> list[Claim]:
     """Take up to `room` questions from a lane, none of them later than `last`.
 
-    The model's `spare` room is for workspaces that had nothing else in the queue.
+    The model's `spare` room is for workspaces that had nothing else in the queue. New questions
+    of the speakers in `but` are left.
     """
     values = {"holder": owner, "platforms": [*platforms], "last": 2**62 if last is None else last}
     ready = _SPARED if spare else _READY[lane]
-    rows = connection.execute(ready, {**values, "room": room}).all() if room > 0 else []
+    rows = (
+        connection.execute(ready, {**values, "room": room, "but": [*but]}).all() if room > 0 else []
+    )
     if not rows:
         return []
     connection.execute(_TAKE, {"claims": [row.id for row in rows], "owner": owner})

@@ -115,6 +115,9 @@ class Toolbox:
             json["data_note"] = f"Jolpica is unreachable; the archive is from {freshness.as_of}"
         return ToolRun(call, json, result, official=use.official, openf1=use.openf1)
 
+    def users_awaiting_charts(self) -> list[str]:
+        return self._painter.turns.users_in_line()
+
     async def attempt(self, call: ToolCall) -> ToolRun:
         """Run a call, keeping an expected error as its outcome."""
         call = self.resolved(call)

@@ -33,7 +33,7 @@ class Painter:
         self._folder = folder
         self._files_kept = files_kept
         self._studio = studio
-        self._turns = FairLock()
+        self.turns = FairLock()
         self._easel = ThreadPoolExecutor(1, "charts")
         self._painting = SharedTasks()
 
@@ -45,7 +45,7 @@ class Painter:
         )
 
     async def _draw(self, drawing: Drawing, name: str) -> Path:
-        async with self._turns.turn():
+        async with self.turns.turn():
             return await asyncio.wrap_future(self._easel.submit(self._save, drawing, name))
 
     def _save(self, drawing: Drawing, name: str) -> Path:
