@@ -1,11 +1,11 @@
 """Answer a question: directly where that is sure, and otherwise through the model."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Awaitable, Sequence
 from dataclasses import replace
 from datetime import timedelta
 from functools import partial
-from typing import Literal
+from typing import Literal, TypeVar
 from zoneinfo import ZoneInfo
 
 from pitwall.archive.database import Damaged
@@ -33,6 +33,8 @@ from pitwall.voice.choices import ASK_SEASON, REFUSALS
 from pitwall.voice.replays import spoils_the_replay
 from pitwall.voice.speech import Speech
 from pitwall.voice.telling import attempt, offers, tell
+
+T = TypeVar("T")
 
 
 class Engineer:
@@ -67,12 +69,18 @@ class Engineer:
 
     async def answer_directly(self, question: Question, history: Sequence[Turn]) -> Answer | None:
         """Answer a button, a subcommand or a plain question. None means that it needs a model."""
-        with seen_from(question.viewpoint):
-            try:
-                return await self._answer_directly(question, history)
-            except Damaged:
-                lack = (await self._data.freshness()).lack or "loading"
-                return self._lacking(question, history, lack)
+        return await self._guarded(question, history, self._answer_directly(question, history))
+
+    async def _guarded(
+        self, question: Question, history: Sequence[Turn], answering: Awaitable[T]
+    ) -> T | Answer:
+        """Answer as far as the asker has seen, or say that the archive was found damaged."""
+        try:
+            with seen_from(question.viewpoint):
+                return await answering
+        except Damaged:
+            lack = (await self._data.freshness()).lack or "loading"
+            return self._lacking(question, history, lack)
 
     def _lacking(self, question: Question, history: Sequence[Turn], lack: str) -> Answer:
         keys = [f"error.archive.{lack}"] * question.addressed
@@ -128,10 +136,14 @@ class Engineer:
     async def answer_with_model(
         self, question: Question, history: Sequence[Turn], max_calls: int | None = None
     ) -> Answer:
+        return await self._guarded(question, history, self._ask_model(question, history, max_calls))
+
+    async def _ask_model(
+        self, question: Question, history: Sequence[Turn], max_calls: int | None
+    ) -> Answer:
         budget = self._settings.max_llm_calls
         drafter = await self._load_drafter()
-        with seen_from(question.viewpoint):
-            draft = await drafter.draft(question, history, min(budget, max_calls or budget))
+        draft = await drafter.draft(question, history, min(budget, max_calls or budget))
         say = wording(self.language(question, history))
         trouble = [_trouble(draft, question, say)] if draft.failure else []
         answered = any(run.picks or isinstance(run.outcome, ToolResult) for run in draft.runs)
@@ -173,6 +185,9 @@ class Engineer:
         self, question: Question, history: Sequence[Turn], reason: Literal["no_model", "quota"]
     ) -> Answer:
         """Reply to what nothing fits, when no model is at hand."""
+        return await self._guarded(question, history, self._suggest(question, history, reason))
+
+    async def _suggest(self, question: Question, history: Sequence[Turn], reason: str) -> Answer:
         say, glance = (
             wording(self.language(question, history)),
             await self._reader.glance(question.text),
@@ -182,7 +197,11 @@ class Engineer:
             return _answer(question, _plain(say), "none", topic=topic)
         if glance.refusal:
             return _answer(question, _plain(say, glance.refusal.key), "none", topic=topic)
-        if glance.has_unknown_words and (lack := (await self._data.freshness()).lack):
+        lack = (await self._data.freshness()).lack if glance.has_unknown_words else None
+        if lack == "partial":
+            reply = _plain(say, "error.archive.partial", f"answer.{reason}")
+            return _answer(question, reply, "none", topic=topic)
+        if lack:
             return self._lacking(question, history, lack)
         calls = await self._reader.guesses(glance, history) if self._settings.direct else []
         completed = partial(self._reader.complete, timezone=question.timezone)

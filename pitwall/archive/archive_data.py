@@ -128,7 +128,7 @@ class ArchiveData:
             lack=None if complete else self._lack(),
         )
 
-    def _lack(self) -> Literal["offline", "loading", "unreachable"] | None:
+    def _lack(self) -> Literal["offline", "loading", "unreachable", "partial"] | None:
         """With no dump to be had, the API supplies each season as it is asked about."""
         top_up, dump = self._top_up, self._reader.attempt("dump")
         is_empty = not self._reader.counts().keys() - {"calendar", "tally"}
@@ -136,8 +136,10 @@ class ArchiveData:
             return "offline" if is_empty else None
         if top_up.is_taking_dump:
             return "loading"
-        if top_up.fetches.unreachable or (is_empty and dump and dump.misses):
+        if top_up.fetches.unreachable:
             return "unreachable"
+        if dump and dump.misses:
+            return "unreachable" if is_empty else "partial"
         return "loading" if is_empty else None
 
     async def _rows(self, race: Race, topic: Topic) -> tuple[Any, ...]:

@@ -5,7 +5,6 @@ import sqlite3
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
-from json import JSONDecodeError
 from pathlib import Path
 
 from pitwall.errors import PitWallError
@@ -44,7 +43,7 @@ _ADVICE = {
 
 
 class ArchiveError(PitWallError):
-    """The archive's file cannot be opened or written. The message names the cause."""
+    """The archive's file cannot be used. The message names the cause."""
 
     def __init__(self, path: Path, cause: Exception) -> None:
         advice = _ADVICE.get(getattr(cause, "sqlite_errorcode", 0), "")
@@ -64,7 +63,7 @@ class Damaged(ArchiveError):
 def is_damage(error: Exception) -> bool:
     """Tell a file whose bytes are wrong from one that is busy, or on a full disk."""
     code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-    is_garbled = isinstance(error, JSONDecodeError) or "decode to UTF-8" in str(error)
+    is_garbled = "decode to UTF-8" in str(error)
     return is_garbled or code in (sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CORRUPT)
 
 

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import IO
 
 from pitwall.archive import writer
-from pitwall.archive.database import ArchiveError, Damaged
+from pitwall.archive.database import ArchiveError, Damaged, discard
 from pitwall.archive.official.data import OfficialData
 from pitwall.archive.reader import Reader
 from pitwall.archive.source import Progress
@@ -105,7 +105,7 @@ class Keeper:
             is_filled = self._reader.dump_reaches is not None
         except ArchiveError:
             return True
-        self._was_filled |= is_filled
+        self._was_filled |= is_filled or self._reader.fact("lost") is not None
         is_spoilt = self._official is not None and self._official.releases.shelf.is_damaged
         return is_spoilt or (self._was_filled and not is_filled)
 
@@ -120,8 +120,12 @@ class Keeper:
             await self._take_dump("keeper")
 
     async def _verify(self) -> None:
+        path = self._reader.path
+        if not path.exists():
+            await asyncio.to_thread(discard, path, FileNotFoundError("its file is gone"))
+            await asyncio.to_thread(writer.store_fact, path, "lost", "yes")
         with suppress(FileNotFoundError, Damaged):
-            status = self._reader.path.stat()
+            status = path.stat()
             if (stamp := (status.st_ino, status.st_mtime_ns)) != self._verified:
                 await asyncio.to_thread(self._reader.snapshot, Reader.verify)
                 self._verified = stamp
@@ -268,7 +272,9 @@ class Keeper:
     def _dump_is_due(self) -> bool:
         last = self._reader.attempt("dump")
         failed = last and last.misses
-        return self._is_due("dump", doubling(10 * MINUTE, failed, 6 * HOUR) if failed else DAY)
+        is_lost = self._was_filled and not self._reader.dump_reaches
+        first, longest = (MINUTE / 4, 10 * MINUTE) if is_lost else (10 * MINUTE, 6 * HOUR)
+        return self._is_due("dump", doubling(first, failed, longest) if failed else DAY)
 
     async def _take_dump(
         self, asker: Asker, progress: Progress | None = None
@@ -294,7 +300,8 @@ class Keeper:
 
     async def _download_if_new(self, asker: Asker, progress: Progress | None) -> None:
         source, path = await self._top_up.source(), self._reader.path
-        offer = await source.dump_offer(background=asker == "keeper")
+        can_wait = asker == "keeper" and self._reader.dump_reaches is not None
+        offer = await source.dump_offer(background=can_wait)
         if offer.sha256 == self._reader.fact("dump_hash"):
             return
         # The file has no name, so even `kill -9` leaves nothing behind.

@@ -30,8 +30,8 @@ class Freshness:
     """The last attempt to reach Jolpica failed or was throttled."""
     official: bool = False
     """F1DB is held too, and overrules Jolpica."""
-    lack: Literal["offline", "loading", "unreachable"] | None = None
-    """Why the archive is too empty to know a name by."""
+    lack: Literal["offline", "loading", "unreachable", "partial"] | None = None
+    """Why the archive may not know a name."""
 
 
 class RaceData(Protocol):

@@ -1,7 +1,8 @@
 """What the archive holds now, with no request and no opinion on what it lacks.
 
 Single rows are read in place: with a write-ahead log that waits for no writer, and takes less
-time than a hop to a thread. Only `roster` and `history` need one.
+time than a hop to a thread. Only `roster`, `history` and `verify` need one. A read that meets
+damage throws the file away.
 """
 
 import json
@@ -27,6 +28,7 @@ from pitwall.archive.database import (
     is_damage,
     venues,
 )
+from pitwall.archive.writer import store_fact
 from pitwall.f1.model import Career, Championship, History, Race, Roster, Standings
 from pitwall.f1.pace.order import order_by_clock
 from pitwall.jolpica.sheets import Topic
@@ -147,7 +149,7 @@ class Reader:
             reader.close()
 
     def verify(self) -> None:
-        """Read all of the file, and raise `Damaged` if it is. This needs a thread too."""
+        """Read all of the file, and raise `Damaged` if it is."""
         bodies = (f"SELECT 1 FROM {table} WHERE NOT json_valid(body)" for table in _WITH_BODIES)
         if self._one("PRAGMA quick_check(1)") != ("ok",) or any(map(self._one, bodies)):
             raise self._damaged(ValueError("it failed its check"))
@@ -245,7 +247,7 @@ class Reader:
         with suppress(OSError):
             if self.path.stat().st_ino == self._inode:
                 discard(self.path, cause)
-        connect(self.path).close()
+        store_fact(self.path, "lost", "yes")
         return Damaged(self.path, cause)
 
 

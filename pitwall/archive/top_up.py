@@ -9,6 +9,7 @@ from typing import Literal
 from pitwall.archive import timetable, writer
 from pitwall.archive.driver_teams import with_teams_so_far
 from pitwall.archive.fetches import Fetches
+from pitwall.archive.holes import with_dates, with_points
 from pitwall.archive.reader import Held, Reader
 from pitwall.archive.source import RaceDataSource
 from pitwall.archive.timetable import DAY, HOUR, MINUTE, RECENT, doubling, has_passed
@@ -91,14 +92,13 @@ class TopUp:
             source = await self.source()
             found = await source.season_results(season, topic, background=asker == "keeper")
             now = self._clock.now()
-            await self._keep(
-                [
-                    replace(sheet, race=race)
-                    for sheet in found
-                    if (race := self._reader.current(sheet.race))
-                    and timetable.session_of(race, topic).end <= now
-                ]
-            )
+            sheets = [
+                with_points(replace(sheet, race=race), self._reader)
+                for sheet in found
+                if (race := self._reader.current(sheet.race))
+                and timetable.session_of(race, topic).end <= now
+            ]
+            await self._keep([*filter(None, sheets)])
 
         await self._share(f"{season}/{topic}", fetch, asker)
 
@@ -187,7 +187,7 @@ class TopUp:
     async def _fetch_calendar(self, season: int, asker: Asker) -> None:
         source = await self.source()
         races = await source.calendar(season, background=asker == "keeper")
-        if races:
+        if races := with_dates(races, self._reader.calendar(season)):
             path, now = self._reader.path, self._clock.now()
             await asyncio.to_thread(writer.store_calendar, path, races, now)
         await self._record(f"{season}/calendar", missed=not races)
@@ -205,7 +205,8 @@ class TopUp:
             if moved and moved.round != race.round:
                 race, sheet = moved, await self._ask(moved, topic, asker)
         if sheet and (current := self._reader.current(sheet.race)) and current.key == race.key:
-            sheet = self._after_the_race(replace(sheet, race=current))
+            sheet = with_points(replace(sheet, race=current), self._reader)
+            sheet = sheet and self._after_the_race(sheet)
         else:
             sheet = None
         is_news = sheet is not None and await self._keep([sheet])

@@ -1,6 +1,7 @@
 """Jolpica's hourly allowance, counted where a restart does not forget it."""
 
 import asyncio
+import logging
 import sqlite3
 from contextlib import closing
 from datetime import datetime
@@ -9,9 +10,11 @@ from typing import Protocol
 
 from pitwall.errors import SourceUnavailable
 
+log = logging.getLogger(__name__)
+
 HOURLY_LIMIT = 500
 BACKGROUND_LIMIT = 300
-"""Background work stops at this share of any limit, which leaves the rest to questions."""
+"""Background work stops at 300 of every 500, which leaves the rest to questions."""
 _HOUR = 3600
 
 
@@ -41,6 +44,7 @@ class FileAllowance:
         except sqlite3.DatabaseError as error:
             if error.sqlite_errorcode not in (sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CORRUPT):
                 raise SourceUnavailable(f"requests cannot be counted: {error}") from error
+        log.warning("%s is damaged; counting requests afresh", self._path)
         await asyncio.to_thread(self._path.unlink, missing_ok=True)
         return await asyncio.to_thread(self._take, now.timestamp(), limit)
 

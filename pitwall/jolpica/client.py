@@ -14,7 +14,7 @@ from pitwall.errors import SourceUnavailable
 from pitwall.f1.model import Race, RaceKey
 from pitwall.jolpica import wire
 from pitwall.jolpica.requests import HEADERS, Requests
-from pitwall.jolpica.sheets import DumpOffer, Sheet, Topic
+from pitwall.jolpica.sheets import Calendar, DumpOffer, Sheet, Topic
 
 log = logging.getLogger(__name__)
 
@@ -47,23 +47,18 @@ class JolpicaClient:
 
     async def calendar(self, season: int, *, background: bool = False) -> Sequence[Race]:
         pages = await self._pages(f"{season}/races", background)
-        dated = [r for page in pages for r in page.races if r.season == season and r.day]
-        races = {r.round: r.value() for r in dated}
-        return [races[number] for number in sorted(races)]
+        listed = {r.round: r for page in pages for r in page.races if r.season == season}
+        return Calendar(
+            (listed[number].value() for number in sorted(listed) if listed[number].day),
+            {number: race.circuit_id for number, race in listed.items() if not race.day},
+        )
 
     async def sheet(self, race: Race, topic: Topic, *, background: bool = False) -> Sheet | None:
         pages = await self._pages(f"{race.season}/{race.round}/{ENDPOINTS[topic]}", background)
         if topic not in ("drivers", "constructors"):
             return next((s for s in _join(pages, topic, race) if s.race.key == race.key), None)
         tables = [t for page in pages for t in page.standings if (t.season, t.round) == race.key]
-        listed = [row for table in tables for row in table.rows]
-        # A row with no points has none only if nobody below it has any.
-        known = (
-            row
-            for n, row in enumerate(listed)
-            if row.points is not None or not any(lower.points for lower in listed[n:])
-        )
-        rows = {row.who.id: row for row in map(wire.Standing.value, known)}
+        rows = {row.who.id: row for table in tables for row in map(wire.Standing.value, table.rows)}
         return Sheet.of(race, topic, rows.values()) if rows else None
 
     async def season_results(

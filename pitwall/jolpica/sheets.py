@@ -35,6 +35,13 @@ class DumpOffer:
     uploaded: datetime | None
 
 
+class Calendar(list[Race]):
+    def __init__(self, races: Iterable[Race], undated: dict[int, str]) -> None:
+        """`undated` is the circuit of each round that is listed with no date."""
+        super().__init__(races)
+        self.undated = undated
+
+
 def outcome(position_text: str, status: str) -> Outcome:
     """Read Ergast's position text, which is a number even for some disqualified cars."""
     if position_text in ("D", "E") or status in ("Disqualified", "Excluded"):

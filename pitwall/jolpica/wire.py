@@ -1,7 +1,8 @@
 """The API's JSON, and its translation to our values. Numbers arrive as strings."""
 
 import html
-from collections.abc import Iterator, Sequence
+import math
+from collections.abc import Iterator
 from datetime import UTC, date, datetime, time
 from typing import Annotated, Any
 
@@ -19,9 +20,11 @@ from pydantic import (
 from pydantic.alias_generators import to_camel
 
 from pitwall.f1 import model
-from pitwall.f1.points import race_scale, sprint_scale
 from pitwall.f1.times import parse_time
 from pitwall.jolpica.sheets import DumpOffer, Topic, outcome, running_order
+
+UNKNOWN_POINTS = math.nan
+"""For the archive to work out before it keeps the row."""
 
 
 def _whole(text: object) -> int | None:
@@ -102,11 +105,12 @@ class Result(_Wire):
     best_rank: Whole = _at("FastestLap", "rank", default=None)
     best_lap: Whole = _at("FastestLap", "lap", default=None)
 
-    def value(self, after: int = 0, scale: Sequence[float] = ()) -> model.Result:
-        """A row with no position follows the one `after`. With no points, it has its place's."""
+    def value(self, after: int = 0) -> model.Result:
+        """A row with no position follows the one `after`."""
         order = self.position or _whole(self.position_text) or after + 1
-        text = self.position_text or (str(order) if self.position else "N")
-        due = scale[order - 1] if text.isdecimal() and order <= len(scale) else 0
+        has_finished = self.status in ("Finished", "Lapped") or self.status.startswith("+")
+        fate = outcome(self.position_text or (str(order) if has_finished else "R"), self.status)
+        unknown = UNKNOWN_POINTS if fate == "classified" else 0
         best = None
         if self.best_time:
             best = model.FastestLap(self.best_time, self.best_rank or None, self.best_lap)
@@ -114,9 +118,9 @@ class Result(_Wire):
             self.driver.value(),
             self.team.value(),
             order,
-            outcome(text, self.status),
+            fate,
             self.status,
-            due if self.points is None else self.points,
+            unknown if self.points is None else self.points,
             self.laps,
             self.grid,
             self.millis or None,
@@ -208,10 +212,9 @@ class Race(Start):
     def rows(self, topic: Topic, after: int = 0) -> Iterator[object]:
         match topic:
             case "race" | "sprint":
-                scale = (race_scale if topic == "race" else sprint_scale)(self.season)
                 order = after
                 for result in self.results if topic == "race" else self.sprint_results:
-                    yield (value := result.value(order, scale.places))
+                    yield (value := result.value(order))
                     order = value.order
             case "qualifying":
                 for row in self.qualifying_results:
@@ -242,9 +245,8 @@ class Standing(_Wire):
         excluded = self.position_text in ("D", "E")
         position = None if excluded or self.position_text == "-" else self.position
         teams = tuple(team.value() for team in self.teams)
-        return model.Standing(
-            self.who.value(), self.points or 0, self.wins or 0, position, excluded, teams
-        )
+        points = UNKNOWN_POINTS if self.points is None else self.points
+        return model.Standing(self.who.value(), points, self.wins or 0, position, excluded, teams)
 
 
 class StandingsList(_Wire):

@@ -17,9 +17,9 @@ from pitwall.clock import Clock
 from pitwall.f1.track.rows import Row
 from pitwall.f1.track.trace import Sample
 from pitwall.jolpica.allowance import Allowance
-from pitwall.jolpica.requests import HEADERS
 from pitwall.openf1 import limits, wire
 from pitwall.openf1.errors import AccountRefused, Locked, Unavailable
+from pitwall.user_agent import HEADERS
 
 log = logging.getLogger(__name__)
 

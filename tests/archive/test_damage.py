@@ -1,13 +1,17 @@
 """An archive that is damaged or empty."""
 
+import json
 import subprocess
 import sys
+from datetime import timedelta
 
 import pytest
 
 from pitwall.archive.database import ARCHIVE_FILE
+from pitwall.archive.invented import invented_season
 from pitwall.cards.reply import ToolCall
 from pitwall.core import open_core
+from pitwall.jolpica.client import ENDPOINTS
 from pitwall.settings import Settings
 from pitwall.turns import Question
 from tests.support.shared import ROUND_11_DUMP, SUMMER_BREAK, shared
@@ -70,3 +74,44 @@ async def test_an_empty_archive_gives_its_cause(jolpica, home, clock, offline, c
         assert cause in await lead(core, "how many wins does okandi have")
         asked = Question("", call=ToolCall("get_profile", {"driver": "Okandi"}))
         assert "gain" in (await core.engineer.answer(asked)).reply.lead
+
+
+async def test_a_deleted_archive_is_noticed_and_soon_tried_again(jolpica, home, clock, caplog):
+    jolpica.fill(home)
+    async with open_core(Settings(home=home, jolpica_url=jolpica.url), clock) as core:
+        (home / ARCHIVE_FILE).unlink()
+        for _ in range(2):
+            await core.keeper.mend()
+            clock.advance(seconds=20)
+        assert "its file is gone" in caplog.text and len(jolpica.requests) == 2
+        await lead(core, "who won the last race")
+        assert "every name" in await lead(core, "how many wins does senna have")
+    async with open_core(Settings(home=home, offline=True), clock) as restarted:
+        assert restarted.keeper.is_damaged
+
+
+@pytest.mark.parametrize("topic", ["race", "drivers", "constructors"])
+async def test_points_that_a_row_lacks_are_worked_out(jolpica, filled, clock, topic):
+    race, answer = jolpica.race(2099, 6), jolpica.answer
+
+    def holed(target):
+        status, body, headers = answer(target)
+        if f"/6/{ENDPOINTS[topic]}/" in target:
+            body = json.loads(json.dumps(body).replace('"points"', '"lost"', 2))
+        return status, body, headers
+
+    jolpica.answer = holed
+    jolpica.publish(2099, 6)
+    clock.set(race.end + timedelta(hours=2))
+    data = filled.data
+    rows = await data.results(race) if topic == "race" else (await data.standings(race, topic)).rows
+    (true,) = [s.rows for s in invented_season()[1] if (s.race.key, s.topic) == (race.key, topic)]
+    assert [row.points for row in rows] == [row.points for row in true]
+
+
+async def test_a_race_that_loses_its_date_stays_on_the_calendar(jolpica, filled):
+    _, page, _ = jolpica.answer("/ergast/f1/2099/races/?limit=100&offset=0")
+    page["MRData"]["RaceTable"]["Races"][-1]["date"] = None
+    jolpica.script.append((200, page))
+    await filled.keeper.tick()
+    assert not jolpica.script and len(await filled.data.calendar(2099)) == 6

@@ -169,17 +169,17 @@ async def test_the_user_agent_has_our_version(client, jolpica):
 
 
 @pytest.mark.parametrize("row", [0, -1])
-@pytest.mark.parametrize("field", ["position", "positionText", "points"])
+@pytest.mark.parametrize("field", ["position", "positionText", "position positionText"])
 async def test_a_row_that_lacks_a_field_keeps_its_page(client, jolpica, field, row):
     whole = await client.sheet(RACES[0], "race")
     _, page, _ = jolpica.answer(jolpica.requests[0])
     (race,) = page["MRData"]["RaceTable"]["Races"]
-    del race["Results"][row][field], race["date"]
+    for name in field.split():
+        del race["Results"][row][name]
+    del race["date"]
     jolpica.script.append((200, page))
     found = await client.sheet(RACES[0], "race")
-    assert [(r.driver, r.order, r.points) for r in found.rows] == [
-        (r.driver, r.order, r.points) for r in whole.rows
-    ]
+    assert found.rows == whole.rows
 
 
 async def test_a_race_with_no_date_keeps_its_calendar(client, jolpica):

@@ -92,6 +92,7 @@ class Shelf:
             log.warning("Cannot read %s (%s); going on without F1DB", self.path, error)
             return None
         if version != _VERSION:
+            log.warning("%s is of another version; going on without F1DB", self.path)
             return None
         sheets = dict(line.split("\t", 1) for line in lines)
         return Release(tag, digest, datetime.fromisoformat(imported), sheets)
