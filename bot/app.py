@@ -89,6 +89,15 @@ def assemble(
         settings.model_concurrency,
         core.toolbox.users_awaiting_charts,
     )
-    desk = FrontDesk(settings, core, store, known, channels, progress, worker.wake)
+    desk = FrontDesk(
+        settings,
+        core,
+        store,
+        known,
+        channels,
+        progress,
+        worker.wake,
+        lambda: metrics.refusals.labels("too_often").inc(),
+    )
     live = Live(core, store, lease, named, channels, alerts, settings.serves)
     return Service(settings, core, store, named, lease, desk, worker, alerts, metrics, live)

@@ -141,8 +141,9 @@ class Conversation:
         incoming, say = claim.incoming, wording(language)
         if claim.refusal:
             self._metrics.refusals.labels(claim.refusal).inc()
+            is_of_commands = incoming.command and claim.refusal == "too_often"
             refusal = say(
-                f"desk.refusal.{claim.refusal}",
+                "desk.slow_down" if is_of_commands else f"desk.refusal.{claim.refusal}",
                 workspace=incoming.place.workspace,
                 length=self._settings.max_question_length,
                 count=self._settings.user_questions_per_minute,

@@ -40,6 +40,7 @@ class FrontDesk:
         alerts: Channels,
         progress: Progress,
         on_question: Callable[[], None],
+        on_drop: Callable[[], None] = lambda: None,
     ) -> None:
         """`alerts` is the released name for the channels, which an `Alerts` can stand in for."""
         self._settings = settings
@@ -50,6 +51,7 @@ class FrontDesk:
         self._clerk = Clerk(core, known, alerts, settings.serves)
         self._progress = progress
         self._on_question = on_question
+        self._on_drop = on_drop
         self._arrivals: list[_Arrival] = []
         self._admitting: asyncio.Task[None] | None = None
 
@@ -127,6 +129,8 @@ class FrontDesk:
         for (incoming, stored), ticket in zip(batch, tickets, strict=True):
             if not isinstance(ticket, Ticket):
                 stored.set_result(ticket)
+                if ticket == "dropped":
+                    self._on_drop()
                 continue
             stored.set_result("warned" if ticket.refusal == "too_often" else "taken")
             if not ticket.refusal:

@@ -44,6 +44,8 @@ class Replays:
             wanted = await replay.find(text.strip(), self._core.lookup, self._core.clock.now())
         except PitWallError as error:
             error.details |= examples
+            if error.key == "track.error.too_early":
+                error.key = "replay.usage"
             return self._core.toolbox.lead(ToolRun.failed(ToolCall(""), error), say)
         await self._platforms[platform].check_channel(replace(command.place, thread=""))
         start = partial(

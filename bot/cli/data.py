@@ -76,23 +76,25 @@ def status() -> None:
     asyncio.run(run())
 
 
-async def download_first_dump(keeper: Keeper) -> None:
+def _to_stderr(text: str) -> None:
+    click.echo(text, err=True)
+
+
+async def download_first_dump(keeper: Keeper, warn: Callable[[str], None] = _to_stderr) -> None:
     """Fill an empty archive, with a progress bar, or say why that failed."""
     with _progress_bar(_DUMP) as progress:
         cause = await keeper.ensure_dump(progress)
     if cause:
-        click.echo(
+        warn(
             f"The download of F1 history failed: {cause}. Working from Jolpica's API alone; "
-            "`pitwall data sync` tries again.",
-            err=True,
+            "`pitwall data sync` tries again."
         )
     with _progress_bar(_RELEASE) as progress:
         cause = await keeper.ensure_release(progress)
     if cause:
-        click.echo(
+        warn(
             f"The download of F1DB failed: {cause}. Working from Jolpica alone; "
-            "`pitwall data sync` tries again.",
-            err=True,
+            "`pitwall data sync` tries again."
         )
 
 

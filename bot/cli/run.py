@@ -6,6 +6,7 @@ import signal
 import sys
 from collections.abc import Mapping
 from contextlib import suppress
+from functools import partial
 
 import click
 
@@ -54,5 +55,5 @@ async def _serve(settings: BotSettings, environment: Mapping[str, str]) -> None:
         for number in (signal.SIGTERM, signal.SIGINT):
             asyncio.get_running_loop().add_signal_handler(number, on_signal)
     with suppress(asyncio.CancelledError):
-        await serve(settings, environment, stop, download_first_dump)
+        await serve(settings, environment, stop, partial(download_first_dump, warn=log.warning))
     log.info("Stopped")

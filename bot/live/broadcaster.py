@@ -42,6 +42,8 @@ MAX_REFUSALS = 3
 _ROUND_SECONDS = 5
 """If serving every channel once takes longer, a post tells all that is waiting."""
 _LAST_SENDS_SECONDS = 3
+_TAKEOVER_SECONDS = 5
+"""A row that is older than this when it is claimed may have had another owner."""
 _LONGEST_PAUSE = 30
 _MOST_SENDERS = 5
 
@@ -165,7 +167,8 @@ class Broadcaster:
             # Whoever had it before may have edited it a moment ago.
             due = now + BOARD_EVERY if row.board else now
             self._feeds[row.id] = _Feed(row, live if row.replay_behind is None else None, due)
-            self._feeds[row.id].is_inherited = row.thread is not None
+            is_old = now.timestamp() - row.opened > _TAKEOVER_SECONDS
+            self._feeds[row.id].is_inherited = is_old or row.thread is not None
 
     def _start(self, feed: _Feed, work: Callable[[_Feed], Awaitable[None]]) -> None:
         id = feed.row.id
@@ -217,7 +220,7 @@ class Broadcaster:
         if row.thread is None:
             outgoing, turn = posts.opening(row, show)
             self._on_the_wire.add(row.id)
-            opening = replace(outgoing, key=f"{row.id} opening")
+            opening = replace(outgoing, may_be_sent=feed.is_inherited)
             thread = await self._platform.post(row.place, opening)
             feed.row = replace(row, thread=thread.thread)
             await self._record(partial(broadcasts.record_opening, row=feed.row, turn=turn, now=now))
@@ -244,6 +247,7 @@ class Broadcaster:
         if board and board != feed.board and isinstance(self._platform, Editor) and feed.may_edit:
             await (self._edits if row.board else self._pace).acquire(self._senders)
             outgoing = await self._wrapped(row, board, "order")
+            outgoing = replace(outgoing, may_be_sent=feed.is_inherited)
             self._on_the_wire.add(row.id)
             try:
                 message = await self._platform.show(row.place, outgoing, row.board)

@@ -162,8 +162,8 @@ def _tally(incoming: Incoming, refusal: Refusal | None) -> str:
 def _row(incoming: Incoming, refusal: Refusal | None) -> dict[str, Any]:
     if refusal:
         incoming = replace(incoming, text=incoming.text[:_KEPT_OF_REFUSED])
-    # A channel's commands are carried out in order, as a thread's questions are.
-    line = f"{channels.key(incoming.place)} commands" if incoming.command else None
+    # Someone's commands in a channel are carried out in order, as a thread's questions are.
+    line = incoming.command and f"{channels.key(incoming.place)} commands of {incoming.speaker}"
     return {
         "channel": incoming.place.channel,
         "thread": None if refusal or incoming.opens_thread else line or thread_key(incoming.place),

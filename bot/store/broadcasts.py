@@ -52,6 +52,8 @@ class Broadcast:
     thread: str | None
     board: str | None
     told: tuple[str, ...]
+    opened: float = 0
+    """When the row was added."""
 
     @property
     def behind(self) -> float:
@@ -217,4 +219,5 @@ def _from_row(row: Any) -> Broadcast:
         row.thread,
         row.board,
         (*json.loads(row.told),),
+        row.expires - LIFE.total_seconds(),
     )

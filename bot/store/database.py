@@ -26,6 +26,10 @@ Work = Callable[[Connection], T]
 
 STORE_FILE = "store.sqlite3"
 _ROUTINE_TRANSACTIONS = 4
+_RESTORE = (
+    "Stop Pit Wall, delete that file and its -wal and -shm, restore a backup, and start it again. "
+    "With no backup it starts with no subscriptions or threads"
+)
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 # Lost connection, rolled back (deadlock), out of resources, shutting down, idle for too long.
 _PASSING_SQLSTATES = ("08", "25", "40", "53", "57")
@@ -152,7 +156,7 @@ class _Sqlite(Store):
             raise StoreUnavailable(str(error.orig)) from None
         except exc.DatabaseError as error:
             if getattr(error.orig, "sqlite_errorcode", 0) & 0xFF in _DAMAGE:
-                self._damage = f"it is damaged ({error.orig}). Restore it from a backup"
+                self._damage = f"{self._path} is damaged ({error.orig}). {_RESTORE}"
                 raise StoreLost(self._damage) from None
             raise
         except OSError as error:
@@ -163,7 +167,7 @@ class _Sqlite(Store):
         if self._damage:
             raise StoreLost(self._damage)
         if self._inode and not (self._path.exists() and self._path.stat().st_ino == self._inode):
-            raise StoreLost(f"its file {self._path} was deleted or replaced. Restart Pit Wall")
+            raise StoreLost(f"{self._path} was deleted or replaced. {_RESTORE}")
 
     def _empty_journal(self) -> None:
         with closing(self._engine.raw_connection()) as connection:

@@ -11,6 +11,7 @@ from bot.chat import Incoming
 from bot.store.queue import Stage
 from bot.store.schema import questions
 
+_HANDFUL = 3
 _WHOSE = (questions.c.platform, questions.c.workspace, questions.c.speaker)
 _HELD = select(*_WHOSE, func.count()).where(questions.c.refusal.is_(None)).group_by(*_WHOSE)
 _FRONT = select(func.min(questions.c.turn)).where(
@@ -31,17 +32,23 @@ class Shares:
         self._front = (self.total and connection.scalar(_FRONT)) or 1
 
     def has_room(self, incoming: Incoming, limit: int) -> bool:
-        """A full queue takes as many again, from all but the workspace that has filled it."""
+        """A full queue takes as many again from modest workspaces, and a few commands."""
         if self.total < limit:
             return True
-        is_modest = self._workspaces[_workspace(incoming)] + 1 < max(self._workspaces.values())
-        return self.total < 2 * limit and (is_modest or incoming.command is not None)
+        held, modest = self._workspaces[_workspace(incoming)], max(limit // 10, _HANDFUL)
+        is_modest = held < modest and held + 1 < max(self._workspaces.values())
+        is_an_order = incoming.command is not None and held < limit + modest
+        return self.total < 2 * limit + modest and (is_modest or is_an_order)
 
     def take_turn(self, incoming: Incoming) -> int:
-        """Count a question in. A workspace's only one goes ahead of every backlog."""
+        """Count a question in. A workspace's only one goes ahead of every backlog, and a user's
+        only one ahead of their workspace's.
+        """
         users = self._users[_workspace(incoming)]
         rounds = users[incoming.speaker] + 1
         ahead = sum(min(count, rounds) for count in users.values())
+        if rounds == 1 and ahead:
+            ahead = 1 + [*users.values()].count(1)
         users[incoming.speaker] += 1
         self._workspaces[_workspace(incoming)] += 1
         self.total += 1

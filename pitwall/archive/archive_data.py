@@ -140,7 +140,7 @@ class ArchiveData:
             return "unreachable"
         if dump and dump.misses:
             return "unreachable" if is_empty else "partial"
-        return "loading" if is_empty else None
+        return "loading" if is_empty or self._reader.fact("lost") else None
 
     async def _rows(self, race: Race, topic: Topic) -> tuple[Any, ...]:
         reader, failure = self._reader, None

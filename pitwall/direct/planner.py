@@ -13,6 +13,7 @@ from pitwall.direct.reading import SHADES, Reading
 from pitwall.direct.setting import Setting
 from pitwall.direct.talk import small_talk
 from pitwall.direct.vocabulary import Word
+from pitwall.tools.arguments import declaration
 from pitwall.tools.tool import Tool
 from pitwall.tools.topic import Heard, Scale, Topic
 
@@ -37,6 +38,7 @@ class Planner:
         ]
         self._follow_ups = {name: it for each in grammar for name, it in each.follow_ups.items()}
         self._watching = [each.watching for each in grammar if each.watching]
+        self._tools = {tool.name: tool for tool in tools}
         self._scales = {tool.name: tool.scale for tool in tools}
 
     def by_itself(self, q: Reading, topic: Topic | None, setting: Setting) -> list[Fit]:
@@ -63,6 +65,8 @@ class Planner:
         return []
 
     def in_thread(self, q: Reading, topic: Topic, setting: Setting) -> list[Fit]:
+        if q.has(m.CHART) and q.only(m.CHART) and (call := self._with_its_chart(topic)):
+            return [Fit(call)]
         q = pointers.with_the_unsaid(q, topic)
         if context.is_in_doubt(q, topic):
             return []
@@ -107,6 +111,14 @@ class Planner:
         if q.has(m.OF_A_TRACK) and not q.has(m.PLACE) and (track := topic.circuit or topic.race):
             return self._fit(q.without(m.THERE).plus(Word(m.PLACE, track)), setting)
         return self._with_context(q, topic, setting) or changed
+
+    def _with_its_chart(self, topic: Topic) -> ToolCall | None:
+        """Return the last call in full, if that always comes with a chart of its own."""
+        tool = self._tools.get(topic.call.name) if topic.call and topic.answered else None
+        if not (topic.call and tool and tool.scale is Scale.RACE) or tool.drawing is Tool.drawing:
+            return None
+        is_optional = "chart" in declaration(tool)["parameters"]["properties"]
+        return None if is_optional else ToolCall(topic.call.name, topic.call.args)
 
     def _with_context(self, q: Reading, topic: Topic, setting: Setting) -> list[Fit]:
         if (whole := _spelt_out(q, topic, setting)) is None:

@@ -76,7 +76,10 @@ def _load(path: Path, label: str) -> bytes | None:
         header, _, image = path.read_bytes().partition(b"\n")
     except OSError:
         return None
-    return image if header == _header(label, image) else None
+    is_sound = header == _header(label, image)
+    if not is_sound and header.startswith(label.encode()):
+        log.warning("%s is damaged, and will be derived again", path)
+    return image if is_sound else None
 
 
 def _save(path: Path, label: str, tables: Tables) -> None:

@@ -1,5 +1,6 @@
 import asyncio
 
+from bot.chat import Command, TryLater
 from pitwall.fair_lock import FairLock, take_turns_as
 from tests.bot.harness import on_both_databases
 from tests.support.platform import eventually
@@ -27,7 +28,7 @@ async def test_workspaces_take_turns_and_users_within_one(start_bot, scripted):
     await bot.settled()
 
     order = [text.split()[-1] for text in scripted.model_runs]
-    assert order.index("e") <= 2 and order.index("c") <= 8
+    assert order.index("e") <= 2 and order.index("c") <= 5
     assert order[:14].count("d") >= 5 and order[:14].count("b") >= 2
 
 
@@ -48,6 +49,27 @@ async def test_a_workspace_that_fills_the_queue_shuts_out_only_itself(start_bot,
 
     assert "busy" in (await bot.chat.ask("hi", bot.chat.place("t", workspace="big"))).lead
     assert (await bot.chat.ask("hi", bot.chat.place("t", workspace="small"))).lead == "re: hi"
+
+
+async def test_nor_do_its_commands_take_the_room_that_is_kept(start_bot, scripted):
+    bot = await start_bot(queue_length=4)
+    bot.chat.failures["jammed"] = [TryLater("away", 3600)]
+    place = bot.chat.place(channel="jammed", workspace="big")
+    for user in range(12):
+        order = Command("help", place, str(user))
+        await bot.desk.admit(bot.chat.message("", place, str(user), command=order))
+
+    assert (await bot.chat.ask("hi", bot.chat.place("t", workspace="small"))).lead == "re: hi"
+
+
+async def test_a_user_who_waits_for_a_chart_starts_nothing_more(start_bot, invented_core, scripted):
+    bot = await start_bot()
+    take_turns_as("club", "ana")
+    async with invented_core.toolbox._painter.turns.turn():
+        waiting = await bot.chat.say("mine")
+        await bot.chat.ask("hers", speaker="bea")
+        assert "mine" not in scripted.heard
+    await bot.chat.answer_to(waiting)
 
 
 async def test_any_refusal_stops_at_the_limit(start_bot):

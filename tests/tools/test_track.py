@@ -26,6 +26,8 @@ ANSWERS = {
     "did okandi have any laps deleted in lunaria": "lap 6 for track limits at turn 4",
     "¿llovió en la última carrera?": "Llovió en el",
     "qual foi a temperatura na última corrida": "20–22 °C e a da pista, de 35,5 °C",
+    "pit stops in lunaria 2099 // chart please": "stop",
+    "what tyres did okandi start on in lunaria // show me a chart": "Juno Okandi ran mediums",
     "okandi vs maravel sector times in lunaria": " s in sector 1",
     "how long was okandi stationary in the last race": "stood still for 2.",
     "who was fastest in fp2 at lunaria": "That is provisional",

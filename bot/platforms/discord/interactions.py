@@ -76,7 +76,7 @@ class Interactions:
                 incoming = replace(incoming, command=command, opens_thread=False)
             verdict = await hand_in(self._desk, incoming)
             if verdict == "dropped":
-                await _whisper(interaction, "discord.too_often")
+                await _whisper(interaction, "desk.slow_down")
             elif verdict != "seen":
                 await _defer(interaction, private=bool(command) or verdict == "warned")
         except Exception:

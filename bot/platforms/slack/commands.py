@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
+from difflib import get_close_matches
 
 from bot.commands.registry import (
     ASK,
@@ -21,6 +22,7 @@ from pitwall.cards.reply import ToolCall
 
 # In a thread, where Slack runs no slash commands, people type "/f1" all the same.
 _PREFIX = f"/{COMMAND}"
+_SHORT = 4
 _ASK = re.compile(rf"{ASK.name}(?:\s+(?:{ASK.required[0]}:\s*)?|$)", re.IGNORECASE)
 [_ROLE] = (name for name, option in CHANNEL_OPTIONS.items() if option["type"] == "role")
 _GROUP = re.compile(rf"(?:\b{_ROLE}[\s:=]*)?<!subteam\^(\w+)(?:\|[^<>]*)?>", re.IGNORECASE)
@@ -41,6 +43,8 @@ def read_order(text: str, bot_user: str, *, slash: bool) -> Order | None:
     whole = plain(_GROUP.sub("", text), bot_user)
     first, *rest = whole.removeprefix(_PREFIX).split() or [HELP.name]
     own, words = OWN_COMMANDS.get(first.lower().rstrip(".!?")), " ".join(rest)
+    if own is None and slash and len(rest) < _SHORT and _is_mistyped(first.lower()):
+        return Order(HELP.name)
     if own is None or not _is_meant(own, words, slash or whole.startswith(_PREFIX)):
         return None
     return Order(own.name, words, {_ROLE: group[1]} if group else {})
@@ -63,6 +67,11 @@ def read_question(
         with suppress(BadOption):
             return words, typed.call()
     return words, None
+
+
+def _is_mistyped(word: str) -> bool:
+    """As a question, a slip in a private command would be posted to the channel."""
+    return bool(get_close_matches(word, OWN_COMMANDS, cutoff=0.85))
 
 
 def _is_meant(own: OwnCommand, words: str, as_command: bool) -> bool:

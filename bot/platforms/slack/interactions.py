@@ -14,6 +14,7 @@ from bot.platforms.slack.markup import escape, plain, shorten
 from bot.platforms.slack.private import PrivateReplies
 from bot.platforms.slack.render import CALL_ACTION, REVEAL_ACTION
 from pitwall.cards.reply import ToolCall
+from pitwall.cards.wording import wording
 
 
 class Interactions:
@@ -48,9 +49,9 @@ class Interactions:
                 reply_to=ReplyTo(response_url=url, quote=True).stored(),
             ),
         )
-        return (
-            "" if verdict in ("warned", "dropped") else f":eyes: {escape(shorten(question, 200))}"
-        )
+        if verdict == "dropped":
+            return wording()("desk.slow_down")
+        return "" if verdict == "warned" else f":eyes: {escape(shorten(question, 200))}"
 
     async def click(self, team: str, body: Json) -> None:
         action = (body.get("actions") or [{}])[0]

@@ -42,15 +42,16 @@ class Sender:
         key = mark_of(to.channel, to.thread, outgoing.key or uuid.uuid4())
         if outgoing.may_be_sent:
             self._doubts.add(key)
+        out: list[str] = []
         try:
-            ts = await _send(partial(self._post, to, key, []), [first])
+            ts = await _send(partial(self._post, to, key, out), [first])
         except (CannotPost, Gone):
             if not to.response_url:
                 raise
             return await _send(partial(self._respond, to, "in_channel"), messages)
         below = to if to.is_dm else replace(to, thread=to.thread or ts)
         try:
-            await _send(partial(self._post, below, key, [ts]), rest, begun=True)
+            await _send(partial(self._post, below, key, out), rest, begun=True)
         except TryLater:
             self._doubts.add(key)
             raise
@@ -91,7 +92,7 @@ class Sender:
 
     async def _post(self, to: Address, key: str, earlier: list[str], message: Json) -> str:
         """`earlier` is the parts that are out, and gains this one."""
-        mark = mark_of(key, earlier[-1:])
+        mark = mark_of(key, earlier[-1:], "blocks" in message)
         if (ts := await self._doubts.find(key, to, mark)) is None:
             where = {"channel": to.channel, **_in_thread(to)}
             try:

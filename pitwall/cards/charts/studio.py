@@ -4,11 +4,13 @@ import os
 import pickle
 import subprocess
 import sys
+import threading
 import traceback
 from contextlib import suppress
 
 from pitwall.cards.charts.drawing import Drawing
 
+SECONDS = 30.0
 _NICENESS = 5
 
 
@@ -17,34 +19,45 @@ class Studio:
 
     def __init__(self) -> None:
         self._process: subprocess.Popen[bytes] | None = None
+        self._is_closed = False
 
     def png(self, drawing: Drawing) -> bytes:
         try:
             drawn = self._ask(drawing)
         except (OSError, EOFError, pickle.UnpicklingError):
-            self.close()
+            self._end()
+            if self._is_closed:
+                raise
             drawn = self._ask(drawing)
         if isinstance(drawn, str):
             raise RuntimeError(f"The chart could not be drawn:\n{drawn}")
         return drawn
 
     def close(self) -> None:
+        self._is_closed = True
+        self._end()
+
+    def _end(self) -> None:
         process, self._process = self._process, None
         if process:
             with suppress(OSError), process:
                 process.kill()
 
     def _ask(self, drawing: Drawing) -> bytes | str:
-        self._process = self._process or subprocess.Popen(
+        process = self._process = self._process or subprocess.Popen(
             [sys.executable, "-P", "-m", __name__],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             start_new_session=True,
         )
-        assert self._process.stdin and self._process.stdout
-        pickle.dump(drawing, self._process.stdin)
-        self._process.stdin.flush()
-        drawn: bytes | str = pickle.load(self._process.stdout)
+        assert process.stdin and process.stdout
+        (watchdog := threading.Timer(SECONDS, process.kill)).start()
+        try:
+            pickle.dump(drawing, process.stdin)
+            process.stdin.flush()
+            drawn: bytes | str = pickle.load(process.stdout)
+        finally:
+            watchdog.cancel()
         return drawn
 
 

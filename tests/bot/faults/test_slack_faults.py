@@ -3,7 +3,7 @@ import time
 
 import pytest
 
-from bot.platforms.slack import diagnose
+from bot.platforms.slack import api, diagnose
 from tests.support.slack import ADMIN, FAN, TEAM
 
 QUESTION = "who won the last race"
@@ -124,3 +124,25 @@ async def test_with_its_store_lost_it_acknowledges_nothing(bot, slack, invented_
     await slack.until(lambda: time.monotonic() > before + 0.3)
     assert not sent.acked and slack.posts == [] and f" {fate}" in caplog.text
     assert store.read_bytes() == ruined if fate == "damaged" else not store.exists()
+
+
+async def test_a_stuck_command_holds_up_only_its_speakers(bot, slack):
+    slack.fail("users.info", "internal_error", times=math.inf)
+    await slack.slash("subscribe race")
+    await slack.slash("setings", user=ADMIN)
+    post = await slack.post_number(1)
+    assert post.only_for == ADMIN and "/f1 settings" in post.shown
+    slack.recover()
+
+
+async def test_a_post_that_times_out_is_not_sent_again(restart, slack, monkeypatch):
+    monkeypatch.setattr(api, "_TIMEOUT", 0.5)
+    bot = await restart()
+    posting, looking = slack.hold("chat.postMessage"), slack.hold("conversations.replies")
+    asked = await slack.mention(QUESTION)
+    await slack.until(lambda: slack.calls_to("conversations.replies"))
+    posting.set()
+    await slack.answer_in(asked.ts)
+    looking.set()
+    await bot.settled()
+    assert len(slack.calls_to("chat.postMessage")) == 1

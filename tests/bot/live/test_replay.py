@@ -103,6 +103,20 @@ async def test_replays_are_limited_and_stopped_by_their_starter_or_an_admin(offl
     assert {post.channel for post in slack.posts if "time penalty" in post.text} == {"C2"}
 
 
+async def test_an_opening_that_was_on_the_wire_in_a_crash_is_not_doubled(offline, clock, slack):
+    bot = await offline()
+    slack.fail("chat.postMessage", "internal_error", taken=True)
+    slack.fail("conversations.history", "internal_error", times=99)
+    await command(slack, "replay last")
+    (heading,) = await slack.until(lambda: threads(slack))
+    await bot.crash()
+    slack.recover()
+    clock.advance(seconds=12)
+    await offline()
+    await slack.answer_in(heading.ts)
+    assert threads(slack) == [heading]
+
+
 async def test_what_cannot_be_replayed_says_why(offline, slack):
     await offline()
     slack.outside.add("C9")
