@@ -71,7 +71,7 @@ def weigh(
     tallies = [asker + kind for asker in {*askers} for kind in _TALLIES]
     window = {"askers": tallies, "since": now - _MINUTE, "until": now + _MINUTE}
     counts = Counter[str](dict(connection.execute(_ASKED, window).all()))
-    shares = Shares(connection)
+    shares = Shares(connection, arrivals, settings.queue_length)
 
     outcomes: list[Ticket | Verdict] = ["seen"] * len(arrivals)
     new_receipts, rows, visits, places_in_line = [], [], [], []
@@ -139,7 +139,7 @@ def _refusal(
         max(most, _MOST_COMMANDS) if incoming.command else most
     ):
         return "too_often"
-    elif shares.has_room(incoming, settings.queue_length):
+    elif shares.has_room(incoming):
         return None
     else:
         refusal = "busy"

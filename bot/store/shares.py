@@ -4,55 +4,87 @@ A question is given its turn as it is stored, so that claiming one reads an inde
 """
 
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, bindparam, func, select
 
 from bot.chat import Incoming
-from bot.store.queue import Stage
+from bot.store.queue import Stage, length
 from bot.store.schema import questions
 
 _HANDFUL = 3
-_WHOSE = (questions.c.platform, questions.c.workspace, questions.c.speaker)
-_HELD = select(*_WHOSE, func.count()).where(questions.c.refusal.is_(None)).group_by(*_WHOSE)
+_WAITING = questions.c.refusal.is_(None)
+_WHERE = (questions.c.platform, questions.c.workspace)
+_BY_USER = (
+    select(*_WHERE, questions.c.speaker, func.count().label("held"))
+    .where(_WAITING, questions.c.workspace.in_(bindparam("workspaces", expanding=True)))
+    .group_by(*_WHERE, questions.c.speaker)
+)
+_OWN = _BY_USER.where(questions.c.speaker.in_(bindparam("speakers", expanding=True)))
+# Not a row for each user: on SQLite's thread, every row waits for the interpreter.
+_users = _BY_USER.subquery()
+_ALIKE = (_users.c.platform, _users.c.workspace, _users.c.held)
+_SPREAD = select(*_ALIKE, func.count()).group_by(*_ALIKE)
+_MOST = (
+    select(func.count()).where(_WAITING).group_by(*_WHERE).order_by(func.count().desc()).limit(1)
+)
 _FRONT = select(func.min(questions.c.turn)).where(
     questions.c.stage >= Stage.NEW, questions.c.owner.is_(None), questions.c.turn > 0
 )
 
 
 class Shares:
-    """Who has how much in the queue. Needs the admission lock."""
+    """How much those who have just arrived have in the queue. Needs the admission lock."""
 
-    def __init__(self, connection: Connection) -> None:
-        self._users = defaultdict[tuple[str, str], Counter[str]](Counter)
-        self._workspaces = Counter[tuple[str, str]]()
-        for platform, workspace, speaker, count in connection.execute(_HELD).all():
-            self._users[platform, workspace][speaker] = count
-            self._workspaces[platform, workspace] += count
-        self.total = self._workspaces.total()
-        self._front = (self.total and connection.scalar(_FRONT)) or 1
+    def __init__(self, connection: Connection, arrivals: Sequence[Incoming], limit: int) -> None:
+        self.total = length(connection)
+        self._limit = limit
+        self._own = Counter[tuple[str, ...]]()
+        self._spread = defaultdict[tuple[str, str], Counter[int]](Counter)
+        """For each workspace, how many of its users hold each number of questions."""
+        self._front, self._most = 1, 0
+        if not self.total:
+            return
+        whose = {
+            "workspaces": [*{one.place.workspace for one in arrivals}],
+            "speakers": [*{one.speaker for one in arrivals}],
+        }
+        for *user, held in connection.execute(_OWN, whose).all():
+            self._own[(*user,)] = held
+        for platform, workspace, held, users in connection.execute(_SPREAD, whose).all():
+            self._spread[platform, workspace][held] = users
+        self._front = connection.scalar(_FRONT) or 1
+        if self.total + len(arrivals) > limit:
+            self._most = connection.scalar(_MOST) or 0
 
-    def has_room(self, incoming: Incoming, limit: int) -> bool:
+    def has_room(self, incoming: Incoming) -> bool:
         """A full queue takes as many again from modest workspaces, and a few commands."""
-        if self.total < limit:
+        if self.total < self._limit:
             return True
-        held, modest = self._workspaces[_workspace(incoming)], max(limit // 10, _HANDFUL)
-        is_modest = held < modest and held + 1 < max(self._workspaces.values())
-        is_an_order = incoming.command is not None and held < limit + modest
-        return self.total < 2 * limit + modest and (is_modest or is_an_order)
+        held, modest = self._held(incoming), max(self._limit // 10, _HANDFUL)
+        is_modest = held < modest and held + 1 < self._most
+        is_an_order = incoming.command is not None and held < self._limit + modest
+        return self.total < 2 * self._limit + modest and (is_modest or is_an_order)
 
     def take_turn(self, incoming: Incoming) -> int:
-        """Count a question in. A workspace's only one goes ahead of every backlog, and a user's
-        only one ahead of their workspace's.
+        """Count a question in.
+
+        A workspace's only one goes ahead of every backlog, and a user's ahead of their workspace's.
         """
-        users = self._users[_workspace(incoming)]
-        rounds = users[incoming.speaker] + 1
-        ahead = sum(min(count, rounds) for count in users.values())
-        if rounds == 1 and ahead:
-            ahead = 1 + [*users.values()].count(1)
-        users[incoming.speaker] += 1
-        self._workspaces[_workspace(incoming)] += 1
+        spread, user = self._spread[_workspace(incoming)], (*_workspace(incoming), incoming.speaker)
+        before = self._own[user]
+        ahead = sum(min(held, before + 1) * users for held, users in spread.items())
+        if ahead and not before:
+            ahead = 1 + spread[1]
+        self._own[user] += 1
+        spread[before] -= bool(before)
+        spread[before + 1] += 1
         self.total += 1
+        self._most = max(self._most, self._held(incoming))
         return ahead and self._front - 1 + ahead
+
+    def _held(self, incoming: Incoming) -> int:
+        return sum(held * users for held, users in self._spread[_workspace(incoming)].items())
 
 
 def _workspace(incoming: Incoming) -> tuple[str, str]:
