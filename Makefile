@@ -21,7 +21,7 @@ install: .venv/installed
 
 ## test      Run the tests. ARGS="tests/bot -x" goes to pytest.
 test: .venv/installed-dev
-	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 8 $(ARGS)
+	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 8 --dist worksteal $(ARGS)
 
 ## lint      Check style, formatting, types and the direction of imports.
 lint: .venv/installed-dev
