@@ -10,7 +10,7 @@ from functools import partial
 from sqlalchemy import Connection
 from structlog.contextvars import bind_contextvars
 
-from bot.background import cancel, running, survive
+from bot.background import LAST_SENDS_SECONDS, cancel, rest, running, survive
 from bot.conversation import Conversation
 from bot.courier import Courier
 from bot.lease import Lease
@@ -28,7 +28,6 @@ _SPARE_ONE_IN = 8
 """Of the model's lane, so that a workspace need not wait for another's turns to end."""
 _POLL_SECONDS = 0.5
 """How soon work that another replica stored or gave back is noticed."""
-_LAST_SENDS_SECONDS = 3
 
 
 class Worker:
@@ -72,7 +71,7 @@ class Worker:
             stopping.add_done_callback(lambda _: self.wake())
             while not stop.is_set():
                 await self._round()
-                await self._rest()
+                await rest(self._woken, _POLL_SECONDS)
 
     async def drain(self) -> None:
         """Answer what is in the queue now. Later questions are left to other replicas."""
@@ -82,21 +81,16 @@ class Worker:
             await self._round(last)
             if idle and not self._jobs:
                 return
-            await self._rest()
+            await rest(self._woken, _POLL_SECONDS)
 
     async def close(self) -> None:
         """Drop the questions in hand, but give answers that are on the wire a moment to land."""
         self._courier.stop()
-        deadline = time.monotonic() + _LAST_SENDS_SECONDS
+        deadline = time.monotonic() + LAST_SENDS_SECONDS
         while self._courier.sending and time.monotonic() < deadline:  # noqa: ASYNC110
             await asyncio.sleep(0.02)
         await cancel(self._jobs)
         await self._progress.close()
-
-    async def _rest(self) -> None:
-        with suppress(TimeoutError):
-            async with asyncio.timeout(_POLL_SECONDS):
-                await self._woken.wait()
 
     async def _round(self, last: int | None = None) -> None:
         self._woken.clear()

@@ -4,7 +4,6 @@ import asyncio
 import logging
 import math
 from collections.abc import Callable, Mapping
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import timedelta
 from functools import partial
@@ -14,7 +13,7 @@ from aiolimiter import AsyncLimiter
 
 from bot.alerts import outbox
 from bot.alerts.outbox import Alert, Claim, Message
-from bot.background import cancel, survive
+from bot.background import rest, survive, wind_up
 from bot.channels.spoilers import Spoilers
 from bot.chat import CannotPost, Gone, Outgoing, Platform, TryLater
 from bot.lease import Lease
@@ -46,7 +45,6 @@ POLL_SECONDS = 1.0
 MAX_REFUSALS = 6
 _BURST = 5
 _LONGEST_PAUSE = 60
-_LAST_SENDS_SECONDS = 3
 
 
 class Dispatcher:
@@ -86,16 +84,9 @@ class Dispatcher:
             while True:
                 self._woken.clear()
                 await survive("Claiming alerts", self._fill())
-                with suppress(TimeoutError):
-                    async with asyncio.timeout(POLL_SECONDS):
-                        await self._woken.wait()
+                await rest(self._woken, POLL_SECONDS)
         finally:
-            landing = {self._jobs[row] for row in self._on_the_wire}
-            await cancel({*self._jobs.values()} - landing)
-            if landing:
-                await asyncio.wait(landing, timeout=_LAST_SENDS_SECONDS)
-                await cancel(landing)
-            self._jobs.clear()
+            await wind_up(self._jobs, self._on_the_wire)
             self._quick.clear()
 
     async def _fill(self) -> None:

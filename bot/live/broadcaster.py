@@ -5,7 +5,6 @@ import logging
 import math
 import time
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from functools import partial
@@ -13,7 +12,7 @@ from functools import partial
 from aiolimiter import AsyncLimiter
 from sqlalchemy import Connection
 
-from bot.background import cancel, survive
+from bot.background import rest, survive, wind_up
 from bot.channels.spoilers import Spoilers
 from bot.chat import CannotPost, Editor, Gone, Outgoing, Platform, TryLater
 from bot.lease import Lease
@@ -41,7 +40,6 @@ MAX_REFUSALS = 3
 
 _ROUND_SECONDS = 5
 """If serving every channel once takes longer, a post tells all that is waiting."""
-_LAST_SENDS_SECONDS = 3
 _TAKEOVER_SECONDS = 5
 """A row that is older than this when it is claimed may have had another owner."""
 _LONGEST_PAUSE = 30
@@ -111,16 +109,9 @@ class Broadcaster:
             while True:
                 self._woken.clear()
                 await survive("Following a race", self._step())
-                with suppress(TimeoutError):
-                    async with asyncio.timeout(TICK_SECONDS if self._feeds else CLAIM_SECONDS):
-                        await self._woken.wait()
+                await rest(self._woken, TICK_SECONDS if self._feeds else CLAIM_SECONDS)
         finally:
-            landing = {self._jobs[id] for id in self._on_the_wire}
-            await cancel({*self._jobs.values()} - landing)
-            if landing:
-                await asyncio.wait(landing, timeout=_LAST_SENDS_SECONDS)
-                await cancel(landing)
-            self._jobs.clear()
+            await wind_up(self._jobs, self._on_the_wire)
 
     async def _step(self) -> None:
         live, now = await self._shows.live(), self._clock.now()
