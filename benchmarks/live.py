@@ -5,7 +5,6 @@ on, when there is most to work through. First two channels follow it, and then 1
 speak Portuguese. Memory is the whole process's, with the servers in it.
 """
 
-import argparse
 import asyncio
 import itertools
 import resource
@@ -13,35 +12,36 @@ import statistics
 import tempfile
 import time
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Any
 from unittest.mock import patch
 
-from aiohttp import web
-from sqlalchemy import Connection
-
-from benchmarks.debrief import CHANNELS_A_SERVER, LANGUAGES, answer_times, time_until
+from benchmarks.crowd import (
+    LANGUAGES,
+    answer_times,
+    count_429s,
+    crowd,
+    on_both_platforms,
+    read_sizes,
+    subscribe,
+    time_until,
+)
 from benchmarks.scene import NO_QUOTAS, fill_archive
-from bot.app import PLATFORMS, assemble
 from bot.background import running
-from bot.chat import Place
 from bot.live import show
 from bot.settings import BotSettings
-from bot.store import channels, open_store
-from bot.store.channels import Channel
+from bot.store import open_store
 from pitwall.clock import Clock
 from pitwall.core import open_core
 from pitwall.subjects.live.commentary import comment
 from tests.bot.harness import serving
 from tests.support import invented_timing
-from tests.support.discord import LoopbackDiscord
 from tests.support.mosquitto import Mosquitto
 from tests.support.openf1 import FakeOpenF1, recorded
 from tests.support.shared import ROUND_11_DUMP, SHARED
-from tests.support.slack import TEAM, LoopbackSlack
 from tests.support.trackside import Trackside
 
 PENALTIES, PENALTY_GAP = 9, 1.5
@@ -50,10 +50,7 @@ _SECONDS = itertools.count(11)
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--discord", type=int, default=900, help="channels")
-    parser.add_argument("--slack", type=int, default=100, help="channels, in one workspace")
-    options = parser.parse_args()
+    sizes = read_sizes(__doc__)
     if (SHARED / ROUND_11_DUMP).exists():
         tables, now = recorded("2024/21_race"), datetime.fromisoformat("2024-11-03T17:30:00Z")
     else:
@@ -65,19 +62,11 @@ def main() -> None:
         with FakeOpenF1(Clock(now), [(1, 3), (60, 30)]) as server, Mosquitto() as broker:
             track = Trackside(tables, server, broker)
             track.until(now)
-            asyncio.run(measure(environment, track, options.discord, options.slack))
+            asyncio.run(measure(environment, track, *sizes))
 
 
 async def measure(environment: dict[str, str], track: Any, in_discord: int, in_slack: int) -> None:
-    async with (
-        LoopbackSlack(rate_limits=True) as slack,
-        LoopbackDiscord(rate_limits=True) as discord,
-    ):
-        places = [Place("slack", TEAM, f"C9{number}") for number in range(in_slack)]
-        for number in range(in_discord):
-            if number % CHANNELS_A_SERVER == 0:
-                guild = discord.add_guild()
-            places.append(Place("discord", guild, discord.add_channel(guild)))
+    async with crowd(in_discord, in_slack) as (slack, discord, places):
         lobby = discord.add_channel()
         environment |= slack.environment() | discord.environment
         settings = BotSettings(
@@ -106,10 +95,8 @@ async def measure(environment: dict[str, str], track: Any, in_discord: int, in_s
             return time.monotonic() - started, lambda: reached(f"reason{length}", since)
 
         async with open_store(settings) as store, open_core(settings, track.clock) as core:
-            http, commands = web.Application(), core.toolbox.commands()
-            created = [create(settings, environment, commands, http) for create in PLATFORMS]
-            service = assemble(settings, core, store, [*filter(None, created)])
-            await store.transact(lambda connection: subscribe(connection, [places[0], places[-1]]))
+            service = on_both_platforms(settings, environment, core, store)
+            await subscribe(store, [places[0], places[-1]], live=True)
             async with serving(service, None) as bot, running(play(track)):
                 await time_until(lambda: len(reached("OpenF1")) == 2, 60)
                 quiet, few = await answer_times(slack, discord, lobby), []
@@ -117,7 +104,7 @@ async def measure(environment: dict[str, str], track: Any, in_discord: int, in_s
                     few.append((await penalty())[0])
                     await asyncio.sleep(PENALTY_GAP)
 
-                await store.transact(lambda connection: subscribe(connection, places))
+                await subscribe(store, places, live=True)
                 limit = 120 + in_slack * 2 + in_discord / 2
                 busy = await answer_times(slack, discord, lobby, lambda: len(reached("OpenF1")) > 9)
                 await time_until(
@@ -136,8 +123,7 @@ async def measure(environment: dict[str, str], track: Any, in_discord: int, in_s
     print(f"Channels with that post once: {once} (target {len(places)}), in {everyone:.0f} s")
     most = max(Counter(call.args[0].key for call in written.call_args_list).values())
     print(f"Times that an event was worded: {most} (target {len(LANGUAGES)}, once a language)")
-    refused = discord.rate_limited + sum(error == "ratelimited" for _, error in slack.refusals)
-    refused += track.server.throttled
+    refused = count_429s(slack, discord) + track.server.throttled
     print(f"429s: {refused}, other limits broken: {len(discord.violations)} (target 0)")
     for platform in quiet:
         ratio = busy[platform] / quiet[platform]
@@ -150,12 +136,6 @@ async def play(track: Any) -> None:
     while True:
         track.publish(track.until(track.clock.now()))
         await asyncio.sleep(0.1)
-
-
-def subscribe(connection: Connection, places: Sequence[Place]) -> None:
-    for number, place in enumerate(places):
-        language = LANGUAGES[number % len(LANGUAGES)]
-        channels.save(connection, Channel(place, live=True, language=language, subscribed=1))
 
 
 if __name__ == "__main__":

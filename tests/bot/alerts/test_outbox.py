@@ -2,6 +2,7 @@ import asyncio
 
 from sqlalchemy import delete
 
+from bot import background
 from bot.alerts import dispatcher
 from bot.chat import CannotPost, Gone, TryLater
 from bot.store import StoreUnavailable, schema
@@ -92,7 +93,7 @@ async def test_a_replica_whose_archive_lags_does_not_undo_a_correction(paddock):
 async def test_a_crash_loses_nothing_and_doubles_only_what_was_on_the_wire(paddock, monkeypatch):
     monkeypatch.setattr(dispatcher, "AT_ONCE", 1)
     monkeypatch.setattr(dispatcher, "SLOW_SECONDS", 600)
-    monkeypatch.setattr(dispatcher, "_LAST_SENDS_SECONDS", 0)
+    monkeypatch.setattr(background, "LAST_SENDS_SECONDS", 0)
     await subscribe(paddock, "a", "b", "c")
 
     async def hang(sent):
