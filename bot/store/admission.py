@@ -100,6 +100,7 @@ def weigh(
     if rows:
         connection.execute(insert(receipts), new_receipts)
         ids = {text: id_ for id_, text in connection.execute(_ENQUEUE, rows).all()}
+        shares.even_out(connection)
         for row, (index, refusal, ahead) in zip(rows, places_in_line, strict=True):
             outcomes[index] = Ticket(ids[row["incoming"]], refusal, ahead)
     return outcomes

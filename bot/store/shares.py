@@ -1,18 +1,21 @@
 """Share the queue out: workspaces take turns, and users within each.
 
 A question is given its turn as it is stored, so that claiming one reads an index and sorts nothing.
+That leaves earlier turns as they were, so a workspace's are dealt again when its users pile up.
 """
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from sqlalchemy import Connection, bindparam, func, select
+from sqlalchemy import Connection, bindparam, func, select, update
 
 from bot.chat import Incoming
 from bot.store.queue import Stage, length
 from bot.store.schema import questions
 
 _HANDFUL = 3
+_DEAL_EVERY = 5
+"""Of one user's questions. Dealing rewrites the line, which is too dear for every arrival."""
 _WAITING = questions.c.refusal.is_(None)
 _WHERE = (questions.c.platform, questions.c.workspace)
 _BY_USER = (
@@ -32,6 +35,24 @@ _FRONT = select(func.min(questions.c.turn)).where(
     questions.c.stage >= Stage.NEW, questions.c.owner.is_(None), questions.c.turn > 0
 )
 
+_NTH = func.row_number().over(partition_by=questions.c.speaker, order_by=questions.c.id)
+_line = (
+    select(questions.c.id, questions.c.turn, questions.c.owner, _NTH.label("nth"))
+    .where(_WAITING, *(column == bindparam(f"its_{column.name}") for column in _WHERE))
+    .subquery()
+)
+_PLACE = func.row_number().over(order_by=(_line.c.nth, _line.c.turn, _line.c.id))
+_dealt = (
+    select(_line.c.id, (_PLACE + bindparam("gone")).label("turn"))
+    .where(_line.c.turn > 0, _line.c.owner.is_(None))
+    .subquery()
+)
+_DEAL = (
+    update(questions)
+    .where(questions.c.id == _dealt.c.id, questions.c.turn != _dealt.c.turn)
+    .values(turn=_dealt.c.turn)
+)
+
 
 class Shares:
     """How much those who have just arrived have in the queue. Needs the admission lock."""
@@ -43,6 +64,7 @@ class Shares:
         self._spread = defaultdict[tuple[str, str], Counter[int]](Counter)
         """For each workspace, how many of its users hold each number of questions."""
         self._front, self._most = 1, 0
+        self._uneven = set[tuple[str, str]]()
         if not self.total:
             return
         whose = {
@@ -80,8 +102,16 @@ class Shares:
         spread[before] -= bool(before)
         spread[before + 1] += 1
         self.total += 1
-        self._most = max(self._most, self._held(incoming))
+        self._most = max(self._most, held := self._held(incoming))
+        if self._own[user] % _DEAL_EVERY == 0 and ahead < held - 1:
+            self._uneven.add(_workspace(incoming))
         return ahead and self._front - 1 + ahead
+
+    def even_out(self, connection: Connection) -> None:
+        """Call this once the questions that took turns are stored."""
+        for platform, workspace in self._uneven:
+            whose = {"its_platform": platform, "its_workspace": workspace}
+            connection.execute(_DEAL, {**whose, "gone": self._front - 1})
 
     def _held(self, incoming: Incoming) -> int:
         return sum(held * users for held, users in self._spread[_workspace(incoming)].items())

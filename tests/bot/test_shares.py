@@ -1,6 +1,12 @@
 import asyncio
+from collections import Counter
+from functools import partial
 
-from bot.chat import Command, TryLater
+import pytest
+
+from bot.chat import Command, Incoming, Place, TryLater
+from bot.settings import BotSettings
+from bot.store import admission, open_store, queue, replicas
 from pitwall.fair_lock import FairLock, take_turns_as
 from tests.bot.harness import on_both_databases
 from tests.support.platform import eventually
@@ -30,6 +36,28 @@ async def test_workspaces_take_turns_and_users_within_one(start_bot, scripted):
     order = [text.split()[-1] for text in scripted.model_runs]
     assert order.index("e") <= 2 and order.index("c") <= 5
     assert order[:14].count("d") >= 5 and order[:14].count("b") >= 2
+
+
+@on_both_databases
+@pytest.mark.parametrize("batch", [1, 64])
+async def test_those_who_flood_first_get_no_more_than_the_rest(tmp_path, database_url, batch):
+    settings = BotSettings(home=tmp_path, database_url=database_url, user_questions_per_minute=99)
+    askers = [("big", user) for user in "abcdef" for _ in range(12)] + [("other", "z")] * 40
+    asked = [
+        Incoming(str(id), Place("chat", workspace, "c", str(id)), user, "why")
+        for id, (workspace, user) in enumerate(askers)
+    ]
+    async with open_store(settings) as store:
+        await store.transact(partial(replicas.join, replica="me"))
+        for start in range(0, len(asked), batch):
+            arrivals = asked[start : start + batch]
+            await store.transact(
+                partial(admission.admit, arrivals=arrivals, settings=settings, now=0)
+            )
+        first = await store.transact(lambda db: queue.claim(db, "me", ["chat"], None, "quick", 60))
+
+    served = Counter(claim.incoming.speaker for claim in first)
+    assert served == {"z": 30} | dict.fromkeys("abcdef", 5)
 
 
 async def test_some_of_the_models_lane_is_kept_for_other_workspaces(start_bot, scripted):
