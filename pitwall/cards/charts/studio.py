@@ -48,7 +48,8 @@ class Studio:
             [sys.executable, "-P", "-m", __name__],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            start_new_session=True,
+            # Out of reach of Ctrl-C. In a session of its own, Linux would ignore its niceness.
+            process_group=0,
         )
         assert process.stdin and process.stdout
         (watchdog := threading.Timer(SECONDS, process.kill)).start()
