@@ -41,7 +41,8 @@ def read_order(text: str, bot_user: str, *, slash: bool) -> Order | None:
     """Return the command in text that is addressed to the bot, or None for a question."""
     group = _GROUP.search(text)
     whole = plain(_GROUP.sub("", text), bot_user)
-    first, *rest = whole.removeprefix(_PREFIX).split() or [HELP.name]
+    typed = whole.removeprefix(_PREFIX)
+    first, *rest = (_in_full(typed) if slash else typed).split() or [HELP.name]
     own, words = OWN_COMMANDS.get(first.lower().rstrip(".!?")), " ".join(rest)
     if own is None and slash and len(rest) < _SHORT and _is_mistyped(first.lower()):
         return Order(HELP.name)
@@ -67,6 +68,15 @@ def read_question(
         with suppress(BadOption):
             return words, typed.call()
     return words, None
+
+
+def _in_full(typed: str) -> str:
+    """Put its command's name before what can only be meant for one, as "delay 60" is."""
+    words = " ".join(typed.split())
+    for name in OWN_COMMANDS:
+        if (form := pattern(f"means_{name}")) and (found := form.fullmatch(words)):
+            return " ".join([name, *filter(None, found.groups())])
+    return typed
 
 
 def _is_mistyped(word: str) -> bool:

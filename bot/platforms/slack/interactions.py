@@ -5,7 +5,7 @@ import uuid
 from collections.abc import Mapping
 from dataclasses import replace
 
-from bot.chat import Desk, Incoming, Place, hand_in
+from bot.chat import Desk, Incoming, Place, Verdict, hand_in
 from bot.commands.registry import Subcommand
 from bot.platforms.slack.address import PLATFORM, Address, ReplyTo, conversation_of
 from bot.platforms.slack.api import Json
@@ -33,8 +33,7 @@ class Interactions:
         place = Place(PLATFORM, team, to.channel)
         key = _interaction_id(to, text, body.get("trigger_id"))
         if order := read_order(text, self._bot, slash=True):
-            await self._private.take(key, order, place, to)
-            return ""
+            return _at_once(await self._private.take(key, order, place, to), "")
         question, call = read_question(text, self._bot, self._commands, slash=True)
         verdict = await hand_in(
             self._desk,
@@ -49,9 +48,7 @@ class Interactions:
                 reply_to=ReplyTo(response_url=url, quote=True).stored(),
             ),
         )
-        if verdict == "dropped":
-            return wording()("desk.slow_down")
-        return "" if verdict == "warned" else f":eyes: {escape(shorten(question, 200))}"
+        return _at_once(verdict, f":eyes: {escape(shorten(question, 200))}")
 
     async def click(self, team: str, body: Json) -> None:
         action = (body.get("actions") or [{}])[0]
@@ -94,6 +91,10 @@ class Interactions:
                     ).stored(),
                 )
             )
+
+
+def _at_once(verdict: Verdict, heard: str) -> str:
+    return {"dropped": wording()("desk.slow_down"), "warned": ""}.get(verdict, heard)
 
 
 def _interaction_id(to: Address, content: str, *stamps: str | None) -> str:

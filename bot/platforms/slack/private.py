@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Awaitable
 
-from bot.chat import Command, Desk, Incoming, Intake, Outgoing, Place
+from bot.chat import Command, Desk, Incoming, Intake, Outgoing, Place, Verdict
 from bot.commands.registry import OWN_COMMANDS
 from bot.platforms.slack.access import may_manage
 from bot.platforms.slack.address import Address, ReplyTo
@@ -23,16 +23,16 @@ class PrivateReplies:
         self._chores = chores
         self._handled: deque[str] = deque(maxlen=500)
 
-    async def take(self, key: str, order: Order, place: Place, to: Address) -> None:
+    async def take(self, key: str, order: Order, place: Place, to: Address) -> Verdict:
         """Store a command, if the desk can."""
         if not isinstance(self._desk, Intake):
-            return self.obey(key, order, place, to)
+            self.obey(key, order, place, to)
+            return "taken"
         command = Command(order.name, place, to.user, False, order.words, order.options)
         reply_to = ReplyTo(thread=to.thread, response_url=to.response_url, private=True).stored()
-        await self._desk.admit(
+        return await self._desk.admit(
             Incoming(key, place, to.user, "", reply_to=reply_to, command=command)
         )
-        return None
 
     def obey(self, key: str, order: Order, place: Place, to: Address) -> None:
         if self.first_time(key):

@@ -150,6 +150,22 @@ def test_commands_are_told_from_questions(text, order):
 
 
 @pytest.mark.parametrize(
+    ("text", "order"),
+    [
+        ("delay 60", Order("settings", "delay 60")),
+        ("timezone  America/Sao_Paulo", Order("settings", "timezone America/Sao_Paulo")),
+        ("Stop the replay", Order("replay", "Stop")),
+        ("ajuda", Order("help")),
+        ("delay at spa 2021", None),
+        ("live timing", None),
+        ("stop 2 of norris", None),
+    ],
+)
+def test_a_slash_command_may_leave_out_its_name(text, order):
+    assert read_order(text, BOT, slash=True) == order
+
+
+@pytest.mark.parametrize(
     "text",
     [
         "2024",
