@@ -18,7 +18,7 @@ async def check_up(client: OpenF1Client, settings: Settings, year: int) -> tuple
     """The bot works without OpenF1, so only an account that does not work is a problem."""
     if settings.openf1_username is None:
         try:
-            await client.sessions(year)
+            listed = await client.sessions(year) or await client.sessions(year - 1)
         except Locked as error:
             return "note", f"{error.reason}, which is now; {_NO_ACCOUNT}"
         except Unavailable as error:
@@ -26,6 +26,9 @@ async def check_up(client: OpenF1Client, settings: Settings, year: int) -> tuple
                 "note",
                 f"{error.reason}: check the network and PITWALL_OPENF1_URL; {_NO_ACCOUNT}",
             )
+        if not listed:
+            lack = f"{settings.openf1_url} lists no session of {year}"
+            return "note", f"{lack}: check PITWALL_OPENF1_URL; {_NO_ACCOUNT}"
         return "ok", f"{settings.openf1_url} answered; {_NO_ACCOUNT}"
     try:
         token = await client.token()
