@@ -69,7 +69,6 @@ class Conversation:
         self._engineer = core.engineer
         self._commands = registry(core.toolbox.commands())
         self._clock = core.clock
-        self._store = store
         self._known = known
         self._channels = alerts
         self._clerk = Clerk(core, known, alerts, settings.serves, platforms)

@@ -102,7 +102,5 @@ def _moment(at: datetime, zone: ZoneInfo, say: Wording) -> Moment:
 
 
 def _span(wait: timedelta, say: Wording) -> list[str]:
-    hours, minutes = divmod(max(1, round(wait / timedelta(minutes=1))), 60)
-    days, hours = divmod(hours, 24)
-    parts = {"days": days, "hours": hours, "minutes": 0 if days else minutes}
-    return [say(f"alerts.span.{unit}", count=count) for unit, count in parts.items() if count]
+    minutes = max(1, round(wait / timedelta(minutes=1)))
+    return say.span(minutes if minutes < 24 * 60 else minutes - minutes % 60)

@@ -1,6 +1,7 @@
 """How old someone was."""
 
 from datetime import date
+from functools import lru_cache
 
 
 def age(born: date, day: date) -> tuple[int, int]:
@@ -9,5 +10,6 @@ def age(born: date, day: date) -> tuple[int, int]:
     return years, (day - birthday(born, born.year + years)).days
 
 
+@lru_cache(maxsize=1024)
 def birthday(born: date, year: int) -> date:
     return date(year, born.month, 1) + (born - born.replace(day=1))

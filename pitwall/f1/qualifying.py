@@ -44,6 +44,15 @@ def best_time(row: QualifyingResult) -> int | None:
     return next(filter(None, reversed(row.times_ms)), None)
 
 
+def against_the_best(
+    row: QualifyingResult, rows: Sequence[QualifyingResult]
+) -> tuple[int, int | None, int | None]:
+    """Return the last segment in which he set a time, that time, and the best that stood in it."""
+    index = max((index for index, ms in enumerate(row.times_ms) if ms), default=0)
+    best = min(filter(None, (one.times_ms[index] for one in rows if not one.status)), default=None)
+    return index + 1, row.times_ms[index], best
+
+
 def gap_between(one: QualifyingResult, other: QualifyingResult) -> int | None:
     """Compare the last segment in which both set a time. Below zero, the first was quicker."""
     both = [(a, b) for a, b in zip(one.times_ms, other.times_ms, strict=True) if a and b]

@@ -11,7 +11,7 @@ from datetime import date
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from pitwall.f1.ages import birthday
+from pitwall.f1.ages import age
 from pitwall.f1.classification import pole_holder, retired, started, time_gaps
 from pitwall.f1.model import (
     FIRST_FASTEST_LAPS_SEASON,
@@ -278,12 +278,11 @@ class Season:
     def _age(self, driver: Driver, day: date) -> float | None:
         if (born := self.birthdays.get(driver.id, driver.born)) is None:
             return None
-        year = day.year - (day < _birthday(born, day.year))
-        return year - born.year + (day - _birthday(born, year)).days / DAYS_AT_MOST
+        years, days = age(born, day)
+        return years + days / DAYS_AT_MOST
 
 
 _UNTIMED: tuple[int | None, ...] = None, None, None, None
-_birthday = lru_cache(1024)(birthday)
 _marque = lru_cache(1024)(marque)
 
 

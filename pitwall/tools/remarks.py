@@ -11,6 +11,7 @@ from pitwall.cards.wording import Wording, wording
 from pitwall.f1.model import Driver
 from pitwall.f1.pace.neutralised import periods
 from pitwall.f1.pace.timing import Timing
+from pitwall.f1.times import parse_time
 from pitwall.f1.track.tyres import TyreSet
 
 
@@ -68,6 +69,11 @@ def lap_ranges(laps: Iterable[int]) -> list[str]:
 
 def seconds(ms: int) -> str:
     return f"{ms // 1000}.{ms % 1000:03}"
+
+
+def gap_seconds(gap: str) -> str:
+    """Write `+1:02.345` as `62.345`."""
+    return seconds(parse_time(gap.removeprefix("+")))
 
 
 def short_name(driver: Driver, timing: Timing) -> str:

@@ -10,11 +10,11 @@ from pitwall.f1.model import Championship
 from pitwall.tools.championship import Stage
 from pitwall.tools.fields import Kind
 from pitwall.tools.picks import Scope
-from pitwall.tools.tool import Name, Naming, ToolResult
+from pitwall.tools.tool import Name, Naming, Round, ToolResult
 from pitwall.tools.topic import Scale, Topic
 from pitwall.tools.who import Who
 
-AfterRound = Annotated[int | None, Field(ge=1, le=40, description="Only if given")]
+AfterRound = Round
 AfterRace = Annotated[Name | None, Field(description="Or after this race"), Naming.RACE]
 
 
@@ -66,6 +66,10 @@ class StageFacts(ToolResult):
     @property
     def tense(self) -> str:
         return "final" if self.season_over else "then" if self.past else "now"
+
+    @property
+    def now_or_then(self) -> str:
+        return "now" if self.tense == "now" else "then"
 
     def contest(self, say: Wording) -> str:
         return say(f"standings.{self.championship}", season=self.season)

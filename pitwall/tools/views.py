@@ -46,3 +46,8 @@ def championship_totals(totals: Iterable[tuple[str, float | None]], say: Wording
         if points is not None
     ]
     return [say("points.in_the_championship", totals=each)] if each else []
+
+
+def with_gp(text: str) -> str:
+    """Shorten a race's name for a table."""
+    return text.replace("Grand Prix", "GP")

@@ -37,7 +37,7 @@ INVITED = discord.Permissions(
     attach_files=True,
     read_message_history=True,
 )
-TEXT, DM, VOICE, THREAD = 0, 1, 2, 11
+TEXT, DM, THREAD = 0, 1, 11
 HAS_THREAD, EPHEMERAL, LOADING = 1 << 5, 1 << 6, 1 << 7
 CONTENT_INTENT = 1 << 15
 LONG_AGO = "2020-01-01T00:00:00+00:00"

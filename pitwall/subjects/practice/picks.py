@@ -7,6 +7,7 @@ from pitwall.f1.times import parse_time
 from pitwall.subjects.practice.facts import Run, Timesheet
 from pitwall.tools.fields import Kind
 from pitwall.tools.picks import Clause, Person, Picks, Scope, clause, each
+from pitwall.tools.remarks import gap_seconds
 from pitwall.tools.tool import TOP
 
 
@@ -50,9 +51,11 @@ def _time(row: Run, result: Timesheet, say: Wording) -> Iterator[Clause]:
 def _gap(row: Run, result: Timesheet, say: Wording) -> Iterator[Clause]:
     second = next((other for other in result.times if other.position == 2), None)
     if row.gap:
-        yield clause("gap", Person(row.driver), gap=_seconds(row.gap), segment=_segment(row, say))
+        yield clause(
+            "gap", Person(row.driver), gap=gap_seconds(row.gap), segment=_segment(row, say)
+        )
     elif row.position == 1 and second and second.gap and second.segment == row.segment:
-        gap = _seconds(second.gap)
+        gap = gap_seconds(second.gap)
         yield clause("margin", Person(row.driver), gap=gap, second=Person(second.driver))
     else:
         yield from _time(row, result, say)
@@ -60,10 +63,6 @@ def _gap(row: Run, result: Timesheet, say: Wording) -> Iterator[Clause]:
 
 def _segment(row: Run, say: Wording) -> str:
     return say("practice.segment", segment=row.segment) if row.segment else ""
-
-
-def _seconds(gap: str) -> str:
-    return f"{parse_time(gap.removeprefix('+')) / 1000:.3f}"
 
 
 def _laps(row: Run, result: Timesheet, say: Wording) -> Iterator[Clause]:

@@ -12,6 +12,7 @@ from pitwall.cards.wording import Wording
 from pitwall.errors import NotCovered, NotHeld, NotPublished, NotRunYet, PitWallError
 from pitwall.f1.model import PracticeResult, QualifyingResult, Race
 from pitwall.f1.names.entrants import team_name
+from pitwall.f1.qualifying import against_the_best
 from pitwall.f1.times import format_time
 from pitwall.subjects.practice import view
 from pitwall.subjects.practice.facts import Run, Session, Timesheet, on_the_calendar
@@ -124,10 +125,8 @@ def _qualifying(rows: Sequence[QualifyingResult]) -> list[Run]:
     """Each gap is to the best time of the driver's last segment."""
     runs = []
     for row in rows:
-        part = max((index for index, ms in enumerate(row.times_ms) if ms), default=0)
-        best = min(filter(None, (r.times_ms[part] for r in rows if not r.status)), default=None)
-        own = row.times_ms[part]
-        more = {"segment": f"SQ{part + 1}" if own else None, "status": row.status}
+        segment, own, best = against_the_best(row, rows)
+        more = {"segment": f"SQ{segment}" if own else None, "status": row.status}
         runs.append(_run(row, None if row.status else row.position, own, best, **more))
     return runs
 

@@ -14,7 +14,7 @@ from pitwall.subjects.profiles.facts import (
     TeamProfile,
 )
 from pitwall.subjects.profiles.picks import TOTALS, spells
-from pitwall.tools.views import DASH, short_names
+from pitwall.tools.views import DASH, short_names, with_gp
 
 _MOST_NAMES = 20
 
@@ -145,7 +145,7 @@ def _races(races: Iterable[Outing], say: Wording) -> Table:
     )
     rows = (
         (
-            say.term("races", race.race).replace("Grand Prix", "GP"),
+            with_gp(say.term("races", race.race)),
             str(race.grid or DASH),
             str(race.position or say(f"outcome.{race.outcome}")),
             say.number(race.points),

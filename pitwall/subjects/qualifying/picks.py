@@ -9,6 +9,7 @@ from pitwall.subjects.qualifying import view
 from pitwall.subjects.qualifying.facts import Attempt, Order
 from pitwall.tools.fields import Kind
 from pitwall.tools.picks import Clause, Person, Picks, clause, each, is_ahead
+from pitwall.tools.remarks import gap_seconds, seconds
 from pitwall.tools.tool import ALL_ROWS, TOP
 
 _STATUSES = {"Not classified": "unclassified", "Disqualified": "thrown_out"}
@@ -92,9 +93,9 @@ def _gap(row: Attempt, result: Order, say: Wording) -> Iterator[Clause]:
     who, segment = Person(row.driver), _in_segment(row, result, say)
     second = next((other for other in result.qualifying if other.position == 2), None)
     if row.gap:
-        yield clause("gap", who, gap=_seconds(row.gap), segment=segment)
+        yield clause("gap", who, gap=gap_seconds(row.gap), segment=segment)
     elif row.position == 1 and second and second.gap and _margin_holds(row, second):
-        yield clause("margin", who, gap=_seconds(second.gap), second=Person(second.driver))
+        yield clause("margin", who, gap=gap_seconds(second.gap), second=Person(second.driver))
     else:
         yield from _time(row, result, say)
 
@@ -106,7 +107,7 @@ def _behind_the_fastest(row: Attempt, result: Order, say: Wording) -> Iterator[C
     if gap <= 0 or first.position != 1:
         yield from _gap(row, result, say)
         return
-    blanks = {"gap": f"{gap / 1000:.3f}", "first": Person(first.driver), "time": row.time}
+    blanks = {"gap": seconds(gap), "first": Person(first.driver), "time": row.time}
     yield clause("behind", Person(row.driver), segment=_in_segment(row, result, say), **blanks)
 
 
@@ -115,10 +116,6 @@ def _margin_holds(first: Attempt, second: Attempt) -> bool:
     if not (first.time and second.time and second.gap) or _segment(first) != _segment(second):
         return False
     return parse_time(second.time) - parse_time(first.time) == parse_time(second.gap[1:])
-
-
-def _seconds(gap: str) -> str:
-    return f"{parse_time(gap.removeprefix('+')) / 1000:.3f}"
 
 
 def _segment(row: Attempt) -> str:

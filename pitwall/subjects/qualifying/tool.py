@@ -12,7 +12,12 @@ from pitwall.errors import NotCovered, NotPublished, NotRunYet, SourceUnavailabl
 from pitwall.f1.classification import pole_holder, pole_sitter
 from pitwall.f1.model import QualifyingResult, Race, Result
 from pitwall.f1.names.entrants import team_name
-from pitwall.f1.qualifying import FIRST_GRID_PENALTIES_SEASON, is_aggregate, segments_reached
+from pitwall.f1.qualifying import (
+    FIRST_GRID_PENALTIES_SEASON,
+    against_the_best,
+    is_aggregate,
+    segments_reached,
+)
 from pitwall.f1.times import format_time
 from pitwall.subjects.qualifying import view
 from pitwall.subjects.qualifying.facts import Attempt, Front, Order, Penalty
@@ -174,11 +179,8 @@ def _attempts(
 
 def _attempt(row: QualifyingResult, timed: Sequence[QualifyingResult]) -> Attempt:
     q1, q2, q3 = (format_time(ms) if ms else None for ms in row.times_ms)
-    segment = max((index for index, ms in enumerate(row.times_ms) if ms), default=0)
-    own = row.times_ms[segment]
-    best = min(
-        filter(None, (other.times_ms[segment] for other in timed if not other.status)), default=0
-    )
+    _, own, best = against_the_best(row, timed)
+    gap = own - best if own and best and row.position > 1 else 0
     return Attempt(
         position=None if row.status else row.position,
         driver_id=row.driver.id,
@@ -187,7 +189,7 @@ def _attempt(row: QualifyingResult, timed: Sequence[QualifyingResult]) -> Attemp
         q1=q1,
         q2=q2,
         q3=q3,
-        gap=f"+{format_time(own - best)}" if own and own > best and row.position > 1 else None,
+        gap=f"+{format_time(gap)}" if gap > 0 else None,
         grid=None,
     )
 

@@ -6,7 +6,7 @@ from pitwall.cards.reply import Button, Card, Column, Table, ToolCall
 from pitwall.cards.wording import Wording
 from pitwall.subjects.records import terms
 from pitwall.subjects.records.facts import Career, Holder, Occasion, Record
-from pitwall.tools.views import table_names
+from pitwall.tools.views import table_names, with_gp
 
 _WITH_HOLDERS = ("wins", "poles", "titles")
 
@@ -197,5 +197,5 @@ def _ranking_table(result: Record, say: Wording) -> Table:
 
 
 def _short(occasion: Occasion, say: Wording) -> str:
-    race = say.term("races", occasion.race or "").replace("Grand Prix", say("records.gp"))
+    race = with_gp(say.term("races", occasion.race or ""))
     return f"{occasion.season} {race}".strip()

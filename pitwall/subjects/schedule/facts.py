@@ -23,6 +23,10 @@ class Slot(Facts):
     state: Annotated[Literal["over", "under way; there is no live timing"] | None, Kind.NOTE]
     start: datetime.datetime | None = Field(exclude=True)
 
+    @property
+    def tense(self) -> str:
+        return {None: "coming", "over": "over"}.get(self.state, "under_way")
+
 
 class Weekend(Facts):
     round: Annotated[int, Kind.ROUND]

@@ -36,12 +36,11 @@ def _when(weekend: Weekend, result: Timetable, say: Wording) -> Iterator[Clause]
 
 
 def _start(slot: Slot, result: Timetable, say: Wording) -> Clause:
-    state = {None: "coming", "over": "over"}.get(slot.state, "under_way")
     when = view.start_text(slot, result, "long_date", say)
     if slot.session == "race":
-        return clause(f"race_{state}", EVENT, when=when).opening()
+        return clause(f"race_{slot.tense}", EVENT, when=when).opening()
     return clause(
-        f"session_{state}", session=say(f"schedule.say.session.{slot.session}"), when=when
+        f"session_{slot.tense}", session=say(f"schedule.say.session.{slot.session}"), when=when
     )
 
 
@@ -66,9 +65,7 @@ def _countdown(weekend: Weekend, result: Timetable, say: Wording) -> Iterator[Cl
     if slot is None or not weekend.minutes_until_session:
         yield from _when(weekend, result, say)
         return
-    hours, minutes = divmod(weekend.minutes_until_session, 60)
-    parts = {"days": hours // 24, "hours": hours % 24, "minutes": minutes}
-    span = [say(f"schedule.span.{unit}", count=count) for unit, count in parts.items() if count]
+    span = say.span(weekend.minutes_until_session)
     if slot.session == "race":
         yield clause("race_in", EVENT, span=span)
     else:

@@ -24,11 +24,10 @@ def lead(result: Timetable, focus: str | None, say: Wording) -> str:
         if wanted in ("fp2", "fp3") and weekend.sprint_weekend:
             sentences.append(say("schedule.one_practice"))
         slot = weekend.sessions[-1]
-    state = {None: "coming", "over": "over"}.get(slot.state, "under_way")
     is_the_race = slot.session == "race"
     sentences.append(
         say(
-            f"schedule.{'race' if is_the_race else 'session'}_{state}",
+            f"schedule.{'race' if is_the_race else 'session'}_{slot.tense}",
             session=is_the_race or say(f"schedule.say.session.{slot.session}").capitalize(),
             race=race,
             city=say.city(weekend.city),

@@ -28,7 +28,7 @@ def _absences(result: Tally, say: Wording) -> Iterator[Clause]:
     for name in result.not_in_table or ():
         yield clause("absent", Person(name) if result.championship == "drivers" else name)
     if result.nobody_ranked_at:
-        yield clause(f"nobody_{_tense(result)}", position=say.ordinal(result.nobody_ranked_at))
+        yield clause(f"nobody_{result.now_or_then}", position=say.ordinal(result.nobody_ranked_at))
 
 
 def _position(row: Row, result: Tally, say: Wording) -> Iterator[Clause]:
@@ -89,7 +89,7 @@ def _apart(way: str, row: Row, other: Row, gap: float, result: Tally, say: Wordi
 def _team(row: Row, result: Tally, say: Wording) -> Iterator[Clause]:
     if row.driver and row.team:
         teams = [*(row.earlier_teams or ()), row.team]
-        tense = "then" if row.earlier_teams else _tense(result)
+        tense = "then" if row.earlier_teams else result.now_or_then
         yield clause(f"team_{tense}", row.subject, teams=teams)
 
 
@@ -104,10 +104,6 @@ def _without_points(result: Tally, say: Wording) -> Iterator[Clause]:
     if result.tense == "now":
         names = [row.subject for row in result.standings if not row.points]
         yield clause("scoreless" if names else "all_scored", names=names, count=len(names))
-
-
-def _tense(result: Tally) -> str:
-    return "now" if result.tense == "now" else "then"
 
 
 def _caveats(result: Tally, picks: Sequence[str], say: Wording) -> Iterator[str]:

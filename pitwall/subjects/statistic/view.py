@@ -5,7 +5,7 @@ from pitwall.cards.wording import Wording
 from pitwall.subjects.statistic import terms
 from pitwall.subjects.statistic.facts import Figure, Occasion, Statistic
 from pitwall.subjects.statistic.picks import when
-from pitwall.tools.views import DASH, short_names
+from pitwall.tools.views import DASH, short_names, with_gp
 
 _NUMERIC = ("position", "figure", "sample", "finish")
 _OPTIONAL = ("team", "start", "sample")
@@ -61,4 +61,4 @@ def _cells(row: Figure, result: Statistic, say: Wording) -> dict[str, str]:
 
 
 def _short(at: Occasion | None, say: Wording) -> str:
-    return when(at, say).replace("Grand Prix", "GP") if at else ""
+    return with_gp(when(at, say)) if at else ""

@@ -4,6 +4,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
+from pitwall.cards.wording import Wording
 from pitwall.tools.fields import About, Honour, Kind, Owner
 from pitwall.tools.stage_facts import StageFacts
 from pitwall.tools.tool import Facts, Number
@@ -114,10 +115,17 @@ class Outlook(StageFacts):
     under_todays_points: Annotated[list[Rescored] | None, About.MODAL] = None
     asked_id: str | None = Field(exclude=True)
 
+    @property
+    def asked(self) -> list[Chance]:
+        return [chance for chance in self.contenders if chance.id == self.asked_id]
+
+    def events_left(self, say: Wording) -> list[str]:
+        sprints = [say("title.sprints", count=self.sprints_left)] if self.sprints_left else []
+        return [say("title.races", count=self.races_left), *sprints]
+
     def thread_topic(self, focus: str | None) -> Topic:
-        asked = [chance for chance in self.contenders if chance.id == self.asked_id]
         answer = self.champion and self.champion.driver
-        return self.table_topic(asked, statistic=Kind.TITLES, answer=answer)
+        return self.table_topic(self.asked, statistic=Kind.TITLES, answer=answer)
 
     def to_json(self) -> dict[str, Any]:
         facts = super().to_json()

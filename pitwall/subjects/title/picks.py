@@ -10,20 +10,16 @@ from pitwall.tools.picks import Clause, Person, Picks, clause, each, whether
 
 
 def _named(result: Outlook) -> Sequence[Chance]:
-    return [row for row in result.contenders if row.id == result.asked_id]
+    return result.asked
 
 
 def _rows(result: Outlook) -> Sequence[Chance]:
     return _named(result) or result.contenders[:1]
 
 
-def _tense(result: Outlook) -> str:
-    return "now" if result.tense == "now" else "then"
-
-
 def _champion(result: Outlook, say: Wording) -> Iterator[Clause]:
     if result.champion is None:
-        yield clause(f"open_{_tense(result)}")
+        yield clause(f"open_{result.now_or_then}")
     elif (clinch := result.clinched) is None:
         yield clause("champion", result.champion.subject)
     else:
@@ -48,7 +44,7 @@ def _is_decided(result: Outlook, say: Wording) -> list[Clause]:
 
 def _contenders(result: Outlook, say: Wording) -> Iterator[Clause]:
     alive = [row.subject for row in result.contenders if row.can_win]
-    count, tense = result.still_in_contention, _tense(result)
+    count, tense = result.still_in_contention, result.now_or_then
     if result.decided:
         yield from _champion(result, say)
     elif len(alive) == count <= 5:
@@ -73,7 +69,7 @@ def _can_clinch(result: Outlook, say: Wording) -> Iterator[Clause]:
     if (weekend := result.next_weekend) is None:
         yield from _champion(result, say)
         return
-    race, tense = say.term("races", weekend.race), _tense(result)
+    race, tense = say.term("races", weekend.race), result.now_or_then
     if not weekend.can_clinch:
         said = clause(f"cannot_clinch_{tense}", race=race).answering(False)
     else:
@@ -93,7 +89,7 @@ def _needs(result: Outlook, say: Wording) -> Iterator[Clause]:
     yield from (said.answering(None) for said in _can_clinch(result, say))
     if not (weekend := result.next_weekend) or not weekend.needs:
         return
-    season, tense = result.whole_season(say), _tense(result)
+    season, tense = result.whole_season(say), result.now_or_then
     terms = [_term(need, result, say) for need in weekend.needs]
     every_rival = len(weekend.needs) == result.still_in_contention - 1
     key = f"needs_{tense}" if every_rival else f"needs_partly_{tense}"
@@ -114,7 +110,9 @@ def _term(need: Need, result: Outlook, say: Wording) -> Clause:
 
 def _points(row: Chance, result: Outlook, say: Wording) -> Iterator[Clause]:
     points = say("points.total", count=row.points)
-    yield clause(f"has_{_tense(result)}", row.subject, points=points).worth(Kind.POINTS, row.points)
+    yield clause(f"has_{result.now_or_then}", row.subject, points=points).worth(
+        Kind.POINTS, row.points
+    )
 
 
 def _gap(row: Chance, result: Outlook, say: Wording) -> Iterator[Clause]:
@@ -122,7 +120,7 @@ def _gap(row: Chance, result: Outlook, say: Wording) -> Iterator[Clause]:
     way, other, gap = (
         ("ahead", second, second.gap) if row is leader else ("behind", leader, row.gap)
     )
-    key = f"{way if gap else 'level'}_{_tense(result)}"
+    key = f"{way if gap else 'level'}_{result.now_or_then}"
     yield clause(key, row.subject, gap=say("points.total", count=gap), other=other.subject)
 
 
@@ -130,16 +128,16 @@ def _max_points(row: Chance, result: Outlook, say: Wording) -> Iterator[Clause]:
     if result.season_over:
         yield from _points(row, result, say)
     else:
-        yield clause(f"at_most_{_tense(result)}", row.subject, points=row.max_points)
+        yield clause(f"at_most_{result.now_or_then}", row.subject, points=row.max_points)
 
 
 def _left(result: Outlook, say: Wording) -> Iterator[Clause]:
     if result.season_over:
         yield clause("over")
         return
-    races = say("title.races", count=result.races_left)
-    sprints = [say("title.sprints", count=result.sprints_left)] if result.sprints_left else []
-    yield clause(f"left_{_tense(result)}", events=[races, *sprints], points=result.points_left)
+    yield clause(
+        f"left_{result.now_or_then}", events=result.events_left(say), points=result.points_left
+    )
 
 
 def _earliest(result: Outlook, say: Wording) -> list[Clause]:

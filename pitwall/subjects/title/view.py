@@ -62,9 +62,9 @@ def card(result: Outlook, say: Wording) -> Card:
     if not supposed and alive < result.still_in_contention:
         notes.append(say("title.note.cut", shown=alive, count=result.still_in_contention))
     if result.races_left:
-        races = say("title.races", count=result.races_left)
-        sprints = [say("title.sprints", count=result.sprints_left)] if result.sprints_left else []
-        notes.append(say("title.note.left", events=[races, *sprints], points=result.points_left))
+        notes.append(
+            say("title.note.left", events=result.events_left(say), points=result.points_left)
+        )
     when = say("standings.final") if result.season_over else result.when(say)
     return Card(
         say("title.title", contest=result.contest(say), when=when),

@@ -38,6 +38,7 @@ async def test_where_slack_cannot_be_searched_it_is_sent_again(bot, slack):
     slack.scopes.remove("channels:history")
     slack.fail("chat.postMessage", "internal_error")
     await slack.answer_in((await slack.mention(QUESTION)).ts)
+    assert len(slack.calls_to("chat.postMessage")) == 2
 
 
 async def test_commands_outlast_an_outage_and_a_restart(restart, slack):

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from tests.voice.expected.call import Call, Inferred, Unordered, each, pays, verdict
 
-# Tables that the product corrects from other sources, as docs/data.md lists them.
+# Tables that the product corrects from other sources, in pitwall/archive/corrections.py.
 CORRECTED = {
     "drivers": (1955, 1967, 1976, 1977),
     "constructors": (1961, 1967, 1973, 1974, 1976, 1977, 1995),
