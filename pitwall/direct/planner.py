@@ -12,6 +12,7 @@ from pitwall.direct.plans import Say
 from pitwall.direct.reading import SHADES, Reading
 from pitwall.direct.setting import Setting
 from pitwall.direct.talk import small_talk
+from pitwall.direct.unsaid import with_the_unsaid
 from pitwall.direct.vocabulary import Word
 from pitwall.tools.arguments import declaration
 from pitwall.tools.tool import Tool
@@ -53,7 +54,7 @@ class Planner:
             return [] if is_a_fragment else self.by_itself(q, None, setting)
         if topic and q.has(m.OF_THE_LEADERS) and context.is_in_doubt(q, topic):
             return []
-        q = pointers.with_the_unsaid(q, topic) if topic else q
+        q = with_the_unsaid(q, topic) if topic else q
         whole = None if context.counts_among_those(q, topic) else _spelt_out(q, topic, setting)
         if whole is None or (topic and q.continues and context.repeats_picks(q, topic)):
             return []
@@ -67,7 +68,7 @@ class Planner:
     def in_thread(self, q: Reading, topic: Topic, setting: Setting) -> list[Fit]:
         if q.has(m.CHART) and q.only(m.CHART) and (call := self._with_its_chart(topic)):
             return [Fit(call)]
-        q = pointers.with_the_unsaid(q, topic)
+        q = with_the_unsaid(q, topic)
         if context.is_in_doubt(q, topic):
             return []
         compared = topic.drivers[1:] and topic.scale is not Scale.TABLE
