@@ -68,9 +68,9 @@ def carry_out(
 def describe(channel: Channel, say: Wording) -> list[str]:
     """Return a line for each setting."""
     sessions = [say(f"alerts.sessions.{session}") for session in channel.sessions]
-    ahead = say("span.minutes", count=channel.minutes)
+    ahead = say("alerts.span.minutes", count=channel.minutes)
     debrief = "with_sprints" if "sprint" in channel.sessions else "on"
-    hours = say("span.hours", count=channel.spoilers)
+    hours = say("alerts.span.hours", count=channel.spoilers)
     zone = channel.timezone and zone_name(ZoneInfo(channel.timezone))
     states = {
         "reminders": "on" if sessions else "off",

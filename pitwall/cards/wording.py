@@ -109,7 +109,7 @@ class Wording:
     def span(self, minutes: int) -> list[str]:
         """Return the days, hours and minutes, leaving out any that is zero."""
         parts = {"days": minutes // (24 * 60), "hours": minutes // 60 % 24, "minutes": minutes % 60}
-        return [self(f"span.{unit}", count=count) for unit, count in parts.items() if count]
+        return [self(f"alerts.span.{unit}", count=count) for unit, count in parts.items() if count]
 
     def _write(self, value: object) -> str:
         match value:
