@@ -334,7 +334,7 @@ async def test_without_an_account_subscribing_says_what_is_needed(start, slack, 
     assert "Live: off" in (await slack.post_number(2)).text
 
 
-async def test_the_doctor_checks_the_account_and_the_broker(track):
+async def test_the_doctor_checks_the_account_and_the_broker(track, f1db_with_no_release):
     async def finding(**changes):
         settings = BotSettings(now=START, **track.settings | changes)
         (found,) = await doctor._openf1(settings)
@@ -342,7 +342,9 @@ async def test_the_doctor_checks_the_account_and_the_broker(track):
 
     assert (await finding())[0] == "ok"
     assert "refused OPENF1_USERNAME" in (await finding(openf1_password="wrong"))[1]
-    assert (await finding(openf1_username=None, openf1_password=None))[0] == "note"
+    free = {"openf1_username": None, "openf1_password": None}
+    assert (await finding(**free))[0] == "note"
+    assert "lists no session" in (await finding(**free, openf1_url=f1db_with_no_release.url))[1]
     track.server.on_token = lambda token: None
     assert "refused the account's token" in (await finding())[1]
     track.broker.stop()
