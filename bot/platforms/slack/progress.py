@@ -4,6 +4,7 @@ import asyncio
 import logging
 import time
 from contextlib import suppress
+from contextvars import Context
 
 from bot.chat import CannotPost, DeliveryError, Gone, Incoming
 from bot.platforms.slack.address import ReplyTo
@@ -33,8 +34,9 @@ class Progress:
         if message[1] and message not in self._showing and self._has_room(len(self._showing)):
             self._showing[message] = self._chores.start("react", self._add(*message))
             # A question that another replica takes over must not keep its place here for ever.
+            # In the task's own context, the timer would keep all of that alive until then.
             asyncio.get_running_loop().call_later(
-                _LONGEST_SECONDS, self._showing.pop, message, None
+                _LONGEST_SECONDS, self._showing.pop, message, None, context=Context()
             )
 
     def clear(self, incoming: Incoming) -> None:
