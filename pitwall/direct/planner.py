@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from pitwall.cards.reply import ToolCall
-from pitwall.direct import context, fragments, pointers
+from pitwall.direct import context, fragments, pointers, shapes
 from pitwall.direct import meanings as m
 from pitwall.direct.grammar import Grammar
 from pitwall.direct.plans import Say
@@ -112,6 +112,15 @@ class Planner:
         if q.has(m.OF_A_TRACK) and not q.has(m.PLACE) and (track := topic.circuit or topic.race):
             return self._fit(q.without(m.THERE).plus(Word(m.PLACE, track)), setting)
         return self._with_context(q, topic, setting) or changed
+
+    def as_watched(
+        self, fits: list[Fit], q: Reading, topic: Topic | None, setting: Setting
+    ) -> list[Fit]:
+        """While a race is on, "is he ahead?" is about no championship unless it names one."""
+        is_of_a_table = q.has(m.OF_A_SEASON | m.POINTS | m.SEASON | m.OF_A_RECORD | m.TOTAL)
+        if is_of_a_table or not shapes.is_of_the_race_on(q, topic, setting):
+            return fits
+        return [fit for fit in fits if self._scale([fit]) is not Scale.TABLE]
 
     def _with_its_chart(self, topic: Topic) -> ToolCall | None:
         """Return the last call in full, if that always comes with a chart of its own."""

@@ -148,6 +148,7 @@ class Reader:
                     q = await _read(text, vocabulary, threads, setting) or q
                 q = q and await self._with_teammate(q, topic)
                 fitting = self._planner.in_thread(q, topic, setting) if q else []
+            fitting = self._planner.as_watched(fitting, q, topic, setting) if q else []
             plans += [plan for plan in fitting if plan not in plans]
             languages += [vocabulary.language] * bool(fitting)
         return [replace(plan, languages=tuple(languages)) for plan in plans]

@@ -74,6 +74,10 @@ def session(q: Reading, setting: Setting) -> dict[str, Any] | None:
     return found and {**found, "session": kind != "race" and kind}
 
 
+def is_todays(q: Reading) -> bool:
+    return q.which(m.NAMED_RACE) == [m.RECENT_DAY] and not q.is_past
+
+
 def is_in_general(q: Reading, setting: Setting) -> bool:
     """Tell "what is a safety car?" and "when is there a red flag?" from a question of one race."""
     if q.is_present and q.has(m.WHAT) and not (q.subjects or q.has(m.WHICH_LAP | m.SO_FAR)):

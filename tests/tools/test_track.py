@@ -71,6 +71,24 @@ WATCHING = {
     "gap between okandi and maravel": " s ahead of ",
     "did okandi pit": "on lap 21",
     "how old are okandi's tyres": "Juno Okandi is on ",
+    "is okandi ahead of maravel": " s ahead of ",
+    "is okandi ahead of maravel // what's the gap": " s ahead of ",
+    "where is maravel // what's the gap": "Teo Maravel is ",
+    "who's behind okandi": "the next car behind Juno Okandi",
+    "who is ahead of maravel // by how much": " s ahead of Teo Maravel",
+    "who's last // is he lapped?": " s behind the leader",
+    "where are the kestrels": " s behind the leader",
+    "is okandi in the points": "on lap 21",
+    "who hasn't stopped yet": "pit stop, as it stands on lap 21",
+    "who has the fastest lap": "has the fastest lap, 1:",
+    "okandi's last lap time": "on lap 20, his latest timed lap",
+    "who has gained the most places": "since the start",
+    "where did okandi start": "at the start",
+    "what happened to maravel": "has noted no incident involving Maravel. Timing does not show",
+    "how many cars are still running": "cars are running on lap 21",
+    "how many laps to go": "on lap 21",
+    "how hot is the track today": "the track at 35.5 °C",
+    "who leads the championship": "drivers' championship",
     "who won lunaria 2099": "would give away the race",
     "who got pole in lunaria 2099": "took pole",
     "who won valdoria 2099": " won the 2099 Valdorian",
@@ -94,6 +112,13 @@ async def test_questions_in_a_replay_are_answered_up_to_its_lap(invented_officia
         assert expected in answer.reply.lead, messages
     early = await thread(core, "tyre strategy", viewpoint=replaying(core, 5, minutes=5))
     assert {row[1] for row in early.reply.cards[0].table.rows} == {"M4"}
+
+
+async def test_a_question_of_the_track_gets_no_championship(invented_official_core, no_charts):
+    core = invented_official_core
+    question, watching = "how far is the leader ahead of okandi", replaying(core, 5, minutes=28)
+    assert "championship" in (await thread(core, question)).reply.lead
+    assert "championship" not in (await thread(core, question, viewpoint=watching)).reply.lead
 
 
 async def test_on_the_grid_there_is_nothing_to_tell_yet(invented_official_core, no_charts):

@@ -8,6 +8,7 @@ import pytest
 
 from bot.commands.replay import find
 from pitwall.archive.official.data import book_of
+from pitwall.archive.track.viewpoint import Viewpoint
 from pitwall.f1.track.events import events
 from pitwall.f1.track.timesheet import timesheet
 from tests.support.openf1 import WHOLE_RACES, recorded, session_of
@@ -95,6 +96,31 @@ async def test_a_result_worked_out_from_the_laps_is_the_official_one(official_co
     assert [(recording.driver(line.car), line.times_ms) for line in timesheet(recording)] == [
         (row.driver, (row.time_ms,) if session == "fp1" else row.times_ms) for row in official
     ]
+
+
+@pytest.mark.parametrize(
+    ("round", "minutes", "question", "expected"),
+    [
+        (
+            13,
+            95,
+            "who has the fastest lap",
+            "George Russell has the fastest lap, 1:20.305 on lap 55",
+        ),
+        (13, 95, "what happened with max and hamilton", "(HAM) NOTED - CAUSING A COLLISION"),
+        (13, 95, "who is out // what happened to him", "no incident involving Gasly"),
+        (13, 95, "how many laps are left", "4 more laps are left of the 70 planned"),
+        (13, 95, "where are the ferraris // and rb?", "Ricciardo"),
+        (13, 95, "where did checo start", "was 16th at the start"),
+        (10, 34, "gap between max and lando", "The feed gives no gap"),
+    ],
+)
+async def test_questions_in_mid_race(official_core, no_charts, round, minutes, question, expected):
+    start = (await official_core.data.calendar(2024))[round - 1].session("race").start
+    behind = (official_core.clock.now() - start).total_seconds() - 60 * minutes
+    watching = Viewpoint(behind, ((2024, round), "race"))
+    answer = await thread(official_core, *question.split(" // "), viewpoint=watching)
+    assert expected in answer.reply.lead
 
 
 async def test_race_control_replaces_the_inference_and_the_reply_says_which(official_core):

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from pitwall.f1.track.progress import Progress
 from pitwall.subjects.control.facts import Interruption
 from tests.voice.rendering import case
 
@@ -18,6 +19,13 @@ def first_row(rows, **fields):
     return lambda result: changed(**{rows: [getattr(result, rows)[0].model_copy(update=fields)]})(
         result
     )
+
+
+def everyone(*rows):
+    """Cut a running order's whole field down to so many cars, each with these changes."""
+    return lambda result: changed(
+        field=[one.model_copy(update=row) for one, row in zip(result.field, rows, strict=False)]
+    )(result)
 
 
 def ageless(result):
@@ -94,6 +102,41 @@ RECORDED = [
     watching(85, drivers=["Verstappen", "Norris", "Pérez", "Lawson"]),
     watching(85, drivers=["Verstappen"], change=first_row("running_order", pitted_on_laps=[9, 20])),
     watching(15, picks=("gap_now",), drivers=PAIR),
+    *(
+        watching(minute, picks=(pick,), drivers=drivers)
+        for minute, drivers in ((15, ["Norris"]), (100, ["Piastri", "Sainz"]))
+        for pick in ("gain_now", "fastest_lap_now", "last_lap_now", "incidents_now")
+    ),
+    *(watching(15, picks=(f"car_{way}_now",), drivers=["Norris"]) for way in ("ahead", "behind")),
+    *(
+        watching(minute, picks=(pick,))
+        for minute in (10, 35)
+        for pick in (
+            "last_now",
+            "most_gained_now",
+            "not_stopped_now",
+            "running_now",
+            "laps_left_now",
+        )
+    ),
+    *(
+        watching(10, picks=("laps_left_now",), change=changed(lap=lap, planned_laps=9))
+        for lap in (8, 9)
+    ),
+    *(
+        watching(10, picks=(pick,), change=everyone(*rows))
+        for pick, rows in (
+            ("most_gained_now", [{"so_far": Progress(started=2)}]),
+            ("most_gained_now", [{"so_far": Progress()}]),
+            ("fastest_lap_now", [{"so_far": Progress()}]),
+            ("not_stopped_now", [{"pitted_on_laps": [3]}]),
+            ("not_stopped_now", [{"pitted_on_laps": [3]}, {"pitted_on_laps": None}]),
+        )
+    ),
+    *(
+        watching(10, picks=(pick,), change=first_row("running_order", so_far=Progress()))
+        for pick in ("last_lap_now", "incidents_now")
+    ),
     *(watching(minute) for minute in (10, 29, 35, 50, 119)),
     watching(100, drivers=["Sainz", "Norris", "Ricciardo"]),
     watching(10, position=30, change=changed(out_of_the_race=None)),

@@ -7,18 +7,59 @@ from pitwall.direct.grammar import Grammar
 from pitwall.direct.plans import call, said
 from pitwall.direct.reading import Reading
 from pitwall.direct.setting import Setting
+from pitwall.direct.shapes import Fact, facts_asked
 from pitwall.direct.vocabulary import Word
 from pitwall.tools.tool import TOP
 from pitwall.tools.topic import Topic
 
 ORDER = m.declare("running_order", m.LISTING)
-
+INQUIRY, NOT_STOPPED = m.declare("inquiry"), m.declare("not_stopped")
+LAPPED, IN_THE_POINTS = m.declare("lapped"), m.declare("in_the_points")
+SAME = m.declare("same")
+_TOOL = "get_live_order"
 _NOW = m.LIVE | m.NOW | m.RACE | m.SPRINT | m.STILL
 _OUT = m.RETIRE | m.OUT | m.IS_OUT
 _FRONT = m.LEAD | m.ORDINAL | m.GAP | m.AHEAD
 _APART = m.GAP | m.AHEAD | m.BEHIND | m.VERSUS
 _RACING = m.LEAD | m.NOW | m.RESULT | m.WIN | m.HOW | m.RETIRE
-_PLACING = m.WHERE | m.HOW | m.GAP | m.BEHIND | m.FINISH | m.DRIVE | m.LEAD
+_PLACING = m.WHERE | m.HOW | m.FINISH | m.DRIVE | m.LEAD
+_ANYONE = m.WHO | m.IS_THERE | m.DRIVER | m.CARS
+_TIMED = m.TIME | m.LAP_TIME | m.WHAT_TIME
+
+# These are asked in any tense.
+_OF_THEM_SO_FAR = (
+    # To the grammar, "done" is a word for starts.
+    Fact("stops_now", (m.STOPS | NOT_STOPPED,), m.HOW_MANY | m.WHEN | m.WHICH_LAP | m.STARTS),
+    Fact("incidents_now", (INQUIRY,), m.WHY | m.IS_THERE),
+    Fact("position_now incidents_now", (m.WHY, _OUT)),
+    Fact("position_now", (m.HOW | _OUT,)),
+    Fact("gain_now", (m.WHERE, m.START)),
+    Fact("gain_now", (m.GAIN,), m.HOW_MANY),
+    Fact("fastest_lap_now", (m.FASTEST_LAP,), _TIMED),
+    Fact("last_lap_now", (m.LAST, m.LAP), _TIMED),
+)
+_SO_FAR = (
+    Fact("out_now", (_OUT,), _ANYONE | m.HOW_MANY),
+    Fact("not_stopped_now", (NOT_STOPPED,), _ANYONE),
+    Fact("fastest_lap_now", (m.FASTEST_LAP,), m.WHO | _TIMED),
+    Fact("most_gained_now", (m.GAINED,), m.WHO),
+)
+_OF_THEM_NOW = (
+    Fact("gap_now", (m.GAP | m.BEHIND | LAPPED,), _PLACING),
+    Fact("position_now", (_PLACING | m.NOW,)),
+    Fact("position_now", (IN_THE_POINTS, m.POINTS), is_polar=True),
+    Fact("position_now", (m.PODIUM | m.ORDINAL | m.BOTTOM,), is_polar=True),
+)
+_JUST_NOW = (
+    Fact("lap_now", (m.WHICH_LAP,)),
+    Fact("laps_left_now", (m.LAPS, m.LEFT | m.HOW_MANY), m.IS_THERE),
+    Fact("running_now", (m.HOW_MANY, m.CARS | m.DRIVER, m.DRIVE | m.LEFT | m.STILL)),
+    Fact("last_now", (m.BOTTOM | m.LAST, m.WHO), m.DRIVE),
+    Fact("top_three_now", (m.PODIUM,), m.WHO),
+    Fact("gap_now", (m.GAP,), m.WHO | _FRONT),
+    Fact("position_now", (_FRONT,), m.WHO),
+)
+_OF_ANYONE_NAMED = ("tyres_now", "stops_now", "gap_now", "gain_now", "last_lap_now")
 
 
 def watched(q: Reading, topic: Topic | None, setting: Setting) -> ToolCall | None:
@@ -26,7 +67,7 @@ def watched(q: Reading, topic: Topic | None, setting: Setting) -> ToolCall | Non
     if (
         topic
         and topic.call
-        and topic.call.name == "get_live_order"
+        and topic.call.name == _TOOL
         and (again := follow_up(q, topic, setting))
     ):
         return again
@@ -50,63 +91,73 @@ def unheard(q: Reading, setting: Setting) -> ToolCall | None:
     if fitting := (None if q.is_past else _so_far(q) or _now(q, setting)):
         return fitting
     is_racing = q.only(_RACING | m.LIVE | m.WHO | m.RACE | m.WHERE | m.DRIVER_NAME)
-    return call("get_live_order", None) if is_racing and q.has(_RACING | m.LIVE) else None
+    return call(_TOOL, None) if is_racing and q.has(_RACING | m.LIVE) else None
+
+
+def _said(picks: str | None, q: Reading, **more: object) -> ToolCall | None:
+    drivers, teams = q.names(m.DRIVER_NAME), q.names(m.TEAM_NAME)
+    # "In F1" is of more than one race, though "how many stops in total?" is not.
+    if not picks or teams[1:] or (q.has(m.TOTAL) and not q.has(m.HOW_MANY | m.WHERE)):
+        return None
+    # "How is Hamilton doing in the Ferrari?" is no question about Leclerc.
+    is_his_own = drivers and not q.has(_APART)
+    return said(_TOOL, picks, drivers=drivers, team=not is_his_own and q.text(m.TEAM_NAME), **more)
 
 
 def _so_far(q: Reading) -> ToolCall | None:
-    """These are asked in any tense."""
-    drivers, words = q.names(m.DRIVER_NAME), _NOW | m.ALREADY | m.DRIVER_NAME
-    if drivers and q.has(m.STOPS) and q.only(words | m.STOPS | m.HOW_MANY | m.WHEN | m.WHICH_LAP):
-        return said("get_live_order", "stops_now", drivers=drivers)
-    if drivers and q.has(m.HOW | _OUT) and q.only(words | m.HOW | _OUT):
-        return said("get_live_order", "position_now", drivers=drivers)
-    if not drivers and q.has(_OUT) and q.only(words | m.WHO | m.IS_THERE | _OUT):
-        return said("get_live_order", "out_now")
-    return None
+    words = _NOW | m.ALREADY | m.SUBJECTS
+    if q.subjects and q.is_past and q.has(m.HOW) and q.only(words | m.HOW):
+        return _said("position_now incidents_now", q)  # "What happened to him?"
+    return _said(facts_asked(q, words, _OF_THEM_SO_FAR if q.subjects else _SO_FAR), q)
 
 
 def _now(q: Reading, setting: Setting) -> ToolCall | None:
-    drivers, position = q.names(m.DRIVER_NAME), q.number(m.ORDINAL)
     if q.has(m.PLACE) and setting.is_on(q.text(m.PLACE)):
         q = q.without(m.PLACE)
     is_now = q.is_present or q.has(m.NOW | m.LIVE)
-    if q.has(m.TYRES) and is_now and q.only(_NOW | m.TYRES | m.DRIVER_NAME | m.LEAD | m.DRIVE):
-        if drivers or q.has(m.LEAD):
-            return said("get_live_order", "tyres_now", drivers=drivers)
-        return call("get_live_order", None)
-    if drivers:
-        if len(drivers) == 2 and q.has(m.GAP) and q.only(_NOW | m.DRIVER_NAME | _APART):
-            return said("get_live_order", "gap_now", drivers=drivers)
-        fits = q.has(_PLACING | m.NOW) and q.only(_NOW | m.DRIVER_NAME | _PLACING)
-        # The gap between two drivers is not the gap to the leader.
-        is_between = q.has(m.GAP | m.BEHIND) and (drivers[1:] or q.has(m.RIVAL))
-        return (
-            said("get_live_order", "position_now", drivers=drivers)
-            if fits and not is_between
-            else None
-        )
-    if q.has(m.WHICH_LAP) and q.only(_NOW | m.WHICH_LAP):
-        return said("get_live_order", "lap_now")
-    if q.has(_FRONT) and q.only(_NOW | m.WHO | _FRONT):
-        return said("get_live_order", "position_now", position=position)
-    is_the_order = q.has(m.LIVE | ORDER | m.ROWS) or (
+    if q.has(m.TYRES) and is_now and q.only(_NOW | m.TYRES | m.SUBJECTS | m.LEAD | m.DRIVE | SAME):
+        return _said("tyres_now", q) if q.subjects or q.has(m.LEAD) else call(_TOOL, None)
+    if q.subjects:
+        return _said(_of_them(q), q)
+    if picks := facts_asked(q, _NOW, _JUST_NOW):
+        return _said(picks, q, position=q.number(m.ORDINAL))
+    is_the_order = q.has(m.LIVE | ORDER | m.ROWS | IN_THE_POINTS) or (
         q.has(m.HOW) and q.has(m.RACE | m.SPRINT | m.NOW)
     )
-    fits = (
-        is_the_order
-        and q.only(_NOW | ORDER | m.HOW | m.ROWS | m.STANDINGS)
-        and (q.rows or 0) <= TOP
-    )
-    return call("get_live_order", None) if fits else None
+    words = _NOW | ORDER | m.HOW | m.ROWS | m.STANDINGS
+    words |= m.WHO | m.POINTS if q.has(IN_THE_POINTS) else words
+    return call(_TOOL, None) if is_the_order and q.only(words) and (q.rows or 0) <= TOP else None
+
+
+def _of_them(q: Reading) -> str | None:
+    words = _NOW | m.SUBJECTS
+    if q.subjects[1:] and q.has(_APART) and q.only(words | _APART | m.WHO):
+        return "gap_now"
+    # "Who is behind Hamilton?", and not "who is Hamilton behind?".
+    order = [word.meaning for word in q.without(_NOW | m.AND).words]
+    if order in ([m.WHO, m.BEHIND, m.DRIVER_NAME], [m.WHO, m.AHEAD, m.DRIVER_NAME]):
+        return "car_behind_now" if q.has(m.BEHIND) else "car_ahead_now"
+    if order == [m.MORE, m.DRIVER_NAME] and q.is_present and not q.has(m.THAN):
+        return "car_ahead_now"  # "Who is ahead" is one word, for "who is ahead of whom?".
+    if q.is_present and q.only(m.SUBJECTS) and not q.has(m.WHAT):
+        return "position_now"  # "Cadê o Bortoleto?"
+    # The gap to a driver is not his gap to the leader.
+    return None if q.has(m.RIVAL) else facts_asked(q, words, _OF_THEM_NOW)
 
 
 def follow_up(q: Reading, topic: Topic, setting: Setting) -> ToolCall | None:
-    if not q.only(m.DRIVER_NAME | m.ORDINAL) or len(q.which(m.DRIVER_NAME | m.ORDINAL)) != 1:
+    picks = topic.call.picks if topic.call else ()
+    is_of_the_gap = q.has(m.GAP) and q.only(m.GAP | m.BEHIND | m.THEY | m.NOW)
+    whom = [*filter(None, topic.drivers or [topic.answer])]
+    if is_of_the_gap and whom and not q.has(m.OF_THE_LEADERS):
+        return said(_TOOL, "gap_now", drivers=whom)
+    if (
+        not q.only(m.SUBJECTS | m.ORDINAL)
+        or len(q.which(m.DRIVER_NAME | m.TEAM_NAME | m.ORDINAL)) != 1
+    ):
         return None
-    fact = "tyres_now" if topic.call and "tyres_now" in topic.call.picks else "position_now"
-    return said(
-        "get_live_order", fact, drivers=q.names(m.DRIVER_NAME), position=q.number(m.ORDINAL)
-    )
+    fact = next((fact for fact in picks if fact in _OF_ANYONE_NAMED), "position_now")
+    return _said(fact, q, position=q.number(m.ORDINAL))
 
 
-GRAMMAR = Grammar([unheard], {"get_live_order": follow_up}, watching=watched)
+GRAMMAR = Grammar([unheard], {_TOOL: follow_up}, watching=watched)

@@ -37,8 +37,8 @@ class Profiles(Tool[Profile]):
         circuit: Annotated[Name | None, Field(description="Or its GP"), Naming.CIRCUIT] = None,
         season: AnySeason = None,
     ) -> Profile:
-        """About one driver, team or circuit, in all or in a season. With none: the season's grid
-        and teammate battles. The card has a season chart or a track map.
+        """One driver, team or circuit, in all or in a season. With none: the season's grid
+        and teammate battles. Shows a season chart or track map.
         """
         if sum(map(bool, (driver, team, circuit))) > 1:
             raise BadArguments("give one of driver, team or circuit; call again for each")

@@ -27,7 +27,7 @@ class Rules(Tool[Rule]):
         term: Annotated[Name, Field(description="Such as undercut, blue flag or points")],
         season: AnySeason = None,
     ) -> Rule:
-        """Explain a rule or a piece of jargon."""
+        """Explain a rule or jargon."""
         terms = await asyncio.to_thread(glossary.both, term) or (term,)
         year = season or self.clock.now().year
         entry, *others = [await asyncio.to_thread(glossary.find, each, year) for each in terms]

@@ -42,7 +42,7 @@ class PitStops(RaceTool[StopReport]):
     async def get_pit_stops(
         self, season: Season, race: RaceName = None, round: Round = None, drivers: Drivers = None
     ) -> StopReport:
-        """Pit stops in a race (2011 on): how many, on which laps, the quickest.
+        """A race's pit stops (2011 on): how many, which laps, the quickest.
 
         `stops` counts real stops: not red_flag_laps, nor no_stop_laps (through the pit lane behind
         the safety car, or a drive-through). pit_lane_seconds are for the whole pit lane, not

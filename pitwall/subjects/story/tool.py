@@ -42,7 +42,7 @@ class RaceStory(RaceTool[Story]):
             int | None, Field(ge=1, le=200, description="One lap's order and times")
         ] = None,
     ) -> Story:
-        """Who led which laps, and positions lap by lap (1996 on). From 2023, see `about` too."""
+        """Who led which laps; each lap's order (1996 on). From 2023, see `about`."""
         choice = await self.lookup.race(season, round, race)
         timing = await race_timing(self.data, choice.race)
         # Laps that were run after a race had officially ended do not count.

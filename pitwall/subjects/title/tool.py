@@ -73,7 +73,7 @@ class TitleOutlook(Tool[Outlook]):
         ] = None,
         todays_points: Annotated[bool, Field(description="Rescore on today's scale")] = False,
     ) -> Outlook:
-        """Title maths: who can still win, points left, what the leader needs next weekend,
+        """Title maths: who can still win, points left, the leader's needs next weekend,
         what-ifs, where it was clinched. Before 1991: the champion only.
 
         Ties go to most wins. A negative `must_outscore_by` is what the leader can afford to lose.

@@ -25,7 +25,7 @@ def weather(q: Reading, setting: Setting) -> ToolCall | None:
     # Of a race to come, or with no race in sight, it asks for a forecast.
     is_dated = q.has(m.YEAR | m.LAST_RACE) or q.is_past
     is_to_come = setting.is_to_come(q.text(m.PLACE), q.number(m.YEAR)) and not q.is_past
-    is_watched = setting.on_air and not q.has(m.NAMED_RACE)
+    is_watched = setting.on_air and (not q.has(m.NAMED_RACE) or shapes.is_todays(q))
     if not (is_watched or (is_dated and not is_to_come)) or not (
         where := shapes.session(q, setting)
     ):

@@ -36,7 +36,7 @@ class Weather(TrackTool[Conditions]):
         round: Round = None,
         session: AnySession = "race",
     ) -> Conditions:
-        """Rain and heat, as measured."""
+        """Measured rain and heat."""
         found = await self.find(await self.locate(season, race, round, session), session)
         recording, span = found.held.recording, _span(found.held, session)
         known = [one for one in recording.weather if one.is_raining is not None]

@@ -12,13 +12,10 @@ def card(result: Conditions, say: Wording) -> Card:
         "humidity": result.humidity_percent,
         "wind": result.wind_kph,
     }
-    columns = (
-        Column(""),
-        Column(say("weather.column.low"), numeric=True),
-        Column(say("weather.column.high"), numeric=True),
-    )
+    shown = ("low", "high") if result.is_raining_now is None else ("now",)
+    columns = (Column(""), *(Column(say(f"weather.column.{key}"), numeric=True) for key in shown))
     rows = (
-        (say(f"weather.row.{name}"), say.number(values.low), say.number(values.high))
+        (say(f"weather.row.{name}"), *map(say.number, (values.low, values.high)[: len(shown)]))
         for name, values in measured.items()
         if values
     )
