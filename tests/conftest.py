@@ -1,5 +1,6 @@
 import asyncio
 import fcntl
+import gc
 import os
 import shutil
 from concurrent.futures import ThreadPoolExecutor
@@ -34,6 +35,18 @@ OUR_VARIABLES = (
     "DISCORD_",
     "OPENF1_",
 )
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_auto_num_workers():
+    """One more than the cores, since many tests wait on a server."""
+    return (os.cpu_count() or 1) + 1
+
+
+def pytest_collection_finish():
+    """The libraries are loaded by now, and every full collection would walk them again."""
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @pytest.fixture(autouse=True)
