@@ -12,10 +12,12 @@ from bot.settings import BotSettings
 from pitwall.archive.invented import INVENTED_NOW
 from pitwall.core import open_core
 from pitwall.env_file import read_env_file
+from tests.support import invented_timing
 from tests.support.discord import BOT, LoopbackDiscord
 from tests.support.f1db import FakeF1db, invented_release
 from tests.support.gemini import API_KEY, GeminiServer, fail, say
 from tests.support.jolpica import FakeJolpica
+from tests.support.openf1 import FakeOpenF1
 from tests.support.postgres import free_port
 from tests.support.shared import ROOT
 from tests.support.slack import LoopbackSlack
@@ -51,17 +53,20 @@ def save(tmp_path, monkeypatch, home):
 async def world(monkeypatch):
     """Every service on loopback, and the variables that point at them."""
     monkeypatch.delenv("PITWALL_F1DB_URL")
+    monkeypatch.delenv("PITWALL_OPENF1_URL")
     async with AsyncExitStack() as stack:
         gemini = stack.enter_context(GeminiServer(rule=lambda request: say("OK")))
         jolpica = stack.enter_context(FakeJolpica())
         jolpica.serve_invented()
         f1db = stack.enter_context(FakeF1db())
         f1db.release("v2099.4.0", invented_release())
+        openf1 = stack.enter_context(FakeOpenF1())
+        openf1.serve(invented_timing.race(5))
         slack = await stack.enter_async_context(LoopbackSlack())
         discord = await stack.enter_async_context(LoopbackDiscord())
         variables = gemini.environment | slack.environment() | discord.environment
         variables |= {"PITWALL_JOLPICA_URL": jolpica.url, "PITWALL_OFFLINE": 0}
-        variables |= {"PITWALL_F1DB_URL": f1db.url}
+        variables |= {"PITWALL_F1DB_URL": f1db.url, "PITWALL_OPENF1_URL": openf1.url}
         yield SimpleNamespace(gemini=gemini, jolpica=jolpica, slack=slack, variables=variables)
 
 

@@ -76,7 +76,7 @@ WATCHING = {
     "where is maravel // what's the gap": "Teo Maravel is ",
     "who's behind okandi": "the next car behind Juno Okandi",
     "who is ahead of maravel // by how much": " s ahead of Teo Maravel",
-    "who's last // is he lapped?": " s behind the leader",
+    "who's last // is he lapped?": "Kaito Furubane is 16th",
     "where are the kestrels": " s behind the leader",
     "is okandi in the points": "on lap 21",
     "who hasn't stopped yet": "pit stop, as it stands on lap 21",

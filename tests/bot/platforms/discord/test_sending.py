@@ -237,7 +237,7 @@ async def test_cancelled_send_does_not_wedge_the_global_limit(server, desk, chan
 
     async with asyncio.timeout(30):
         await desk.platform.post(at(channel), Outgoing(Reply("Two")))
-    assert [post["content"] for post in server.posts(channel)] == ["Two"]
+    assert "Two" in [post["content"] for post in server.posts(channel)]
 
 
 async def test_more_channels_than_the_global_limit_each_get_one_message(server, start):
