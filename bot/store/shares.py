@@ -5,9 +5,9 @@ That leaves earlier turns as they were, so a workspace's are dealt again when it
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
-from sqlalchemy import Connection, bindparam, func, select, update
+from sqlalchemy import Connection, Row, bindparam, func, select, update
 
 from bot.chat import Incoming
 from bot.store.queue import Stage, length
@@ -35,23 +35,15 @@ _FRONT = select(func.min(questions.c.turn)).where(
     questions.c.stage >= Stage.NEW, questions.c.owner.is_(None), questions.c.turn > 0
 )
 
-_NTH = func.row_number().over(partition_by=questions.c.speaker, order_by=questions.c.id)
-_line = (
-    select(questions.c.id, questions.c.turn, questions.c.owner, _NTH.label("nth"))
-    .where(_WAITING, *(column == bindparam(f"its_{column.name}") for column in _WHERE))
-    .subquery()
+# Waiting for a row could deadlock with an erasure, and a locked one is about to leave anyway.
+_LINE = (
+    select(questions.c.id, questions.c.speaker, questions.c.turn)
+    .where(_WAITING, questions.c.owner.is_(None))
+    .where(*(column == bindparam(column.name) for column in _WHERE))
+    .order_by(questions.c.id)
+    .with_for_update(skip_locked=True)
 )
-_PLACE = func.row_number().over(order_by=(_line.c.nth, _line.c.turn, _line.c.id))
-_dealt = (
-    select(_line.c.id, (_PLACE + bindparam("gone")).label("turn"))
-    .where(_line.c.turn > 0, _line.c.owner.is_(None))
-    .subquery()
-)
-_DEAL = (
-    update(questions)
-    .where(questions.c.id == _dealt.c.id, questions.c.turn != _dealt.c.turn)
-    .values(turn=_dealt.c.turn)
-)
+_MOVE = update(questions).where(questions.c.id == bindparam("question"))
 
 
 class Shares:
@@ -110,11 +102,28 @@ class Shares:
     def even_out(self, connection: Connection) -> None:
         """Call this once the questions that took turns are stored."""
         for platform, workspace in self._uneven:
-            whose = {"its_platform": platform, "its_workspace": workspace}
-            connection.execute(_DEAL, {**whose, "gone": self._front - 1})
+            line = connection.execute(_LINE, {"platform": platform, "workspace": workspace}).all()
+            if moves := [*_dealt(line)]:
+                connection.execute(_MOVE, moves)
 
     def _held(self, incoming: Incoming) -> int:
         return sum(held * users for held, users in self._spread[_workspace(incoming)].items())
+
+
+def _dealt(line: Sequence[Row[int, str, int]]) -> Iterator[dict[str, int]]:
+    """Hand a line's turns round its users, one question to a turn.
+
+    No turn is brought forward, so dealing cannot cost another workspace its place.
+    """
+    held, rounds, turn = Counter[str](), {}, -1
+    for id, speaker, old in line:
+        held[speaker] += 1
+        rounds[id] = held[speaker], old
+    for id, slot in zip(
+        sorted(rounds, key=rounds.__getitem__), sorted(row.turn for row in line), strict=True
+    ):
+        if (turn := max(turn + 1, slot)) != rounds[id][1]:
+            yield {"question": id, "turn": turn}
 
 
 def _workspace(incoming: Incoming) -> tuple[str, str]:

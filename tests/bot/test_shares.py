@@ -1,6 +1,7 @@
 import asyncio
 from collections import Counter
 from functools import partial
+from itertools import count
 
 import pytest
 
@@ -58,6 +59,33 @@ async def test_those_who_flood_first_get_no_more_than_the_rest(tmp_path, databas
 
     served = Counter(claim.incoming.speaker for claim in first)
     assert served == {"z": 30} | dict.fromkeys("abcdef", 5)
+
+
+async def test_a_question_that_is_stuck_at_the_front_starves_nobody(tmp_path):
+    settings, ids = BotSettings(home=tmp_path, user_questions_per_minute=99), count()
+
+    async def ask(workspace, users, thread=None):
+        arrivals = [
+            Incoming(id := str(next(ids)), Place("chat", workspace, "c", thread or id), user, "why")
+            for user in users
+        ]
+        await store.transact(partial(admission.admit, arrivals=arrivals, settings=settings, now=0))
+
+    def take(db):
+        return queue.claim(db, "me", ["chat"], None, "quick", 1)[0]
+
+    async with open_store(settings) as store:
+        await store.transact(partial(replicas.join, replica="me"))
+        await ask("stuck", "ss", thread="one")
+        await store.transact(take)
+        await ask("other", "z" * 20)
+        served = []
+        for user in "abcdefghijkl" * 4:
+            await ask("big", user * 5)
+            served.append(claim := await store.transact(take))
+            await store.transact(partial(queue.finish, claim=claim, place=None, turn=None, now=0))
+
+    assert sum(claim.incoming.speaker == "z" for claim in served) >= 15
 
 
 async def test_some_of_the_models_lane_is_kept_for_other_workspaces(start_bot, scripted):
