@@ -157,6 +157,7 @@ def test_commands_are_told_from_questions(text, order):
         ("Stop the replay", Order("replay", "Stop")),
         ("ajuda", Order("help")),
         ("delay at spa 2021", None),
+        ("spoiler 2022 rules", None),
         ("live timing", None),
         ("stop 2 of norris", None),
     ],
