@@ -102,6 +102,7 @@ UNNUMBERED = declare("unnumbered")
 """Of a practice: it may be any of the weekend's, or all."""
 TERM = declare("term")
 """Jargon that a rule reads too: "what is a red flag?", but "was there a red flag?"."""
+AS_A_TABLE = declare("as_a_table")
 AGAIN, A_TRACK = declare("again"), declare("a_track")
 # Marks that a question gets from the order of its words.
 LEANS = declare("leans")

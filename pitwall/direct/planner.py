@@ -68,6 +68,8 @@ class Planner:
     def in_thread(self, q: Reading, topic: Topic, setting: Setting) -> list[Fit]:
         if q.has(m.CHART) and q.only(m.CHART) and (call := self._with_its_chart(topic)):
             return [Fit(call)]
+        if q.has(m.AS_A_TABLE) and q.only(m.STANDINGS | m.PROFILE):
+            return [Fit(ToolCall(topic.call.name, topic.call.args))] if topic.call else []
         q = with_the_unsaid(q, topic)
         if context.is_in_doubt(q, topic):
             return []

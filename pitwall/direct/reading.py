@@ -47,6 +47,8 @@ class Reading:
         spoken = [word.meaning for word in labelled if word.meaning != m.FILLER]
         if {(m.AT, m.PLACE), (m.AT, m.NATIONALITY)} & {*pairwise(spoken)}:
             reading = reading.plus(Word(m.IN_PLACE))
+        if (m.AT, m.TEAM_NAME) in pairwise(spoken):
+            reading = reading.marking(m.WITH)
         of_this_season = reading.has(m.SEASON) and not reading.has(m.YEAR)
         if of_this_season and reading.has(m.NTH_RACE | m.FINALE | m.LAST_RACE):
             reading = reading.without(m.SEASON).plus(Word(m.YEAR, number=this_year))

@@ -133,6 +133,20 @@ class Setting:
         race = self.on_air[0] if self.on_air else self.this_weekend
         return bool(place and race and self.names.places.find(place, [race]).races)
 
+    def is_watched(self, where: Mapping[str, Any]) -> bool:
+        """Tell whether these arguments name the weekend that the asker is watching."""
+        race = self.on_air and self.on_air[0]
+        if race is None or where["season"] != race.season:
+            return False
+        return where.get("round") == race.round or self.is_on(where.get("race"))
+
+    def is_another_session(self, q: Reading) -> bool:
+        """Tell a question about the sprint while something else is on."""
+        sprint = self.this_weekend and self.this_weekend.session("sprint")
+        is_due = bool(sprint and sprint.start and sprint.start <= self.now < sprint.end)
+        is_on = self.on_air[1] == "sprint" if self.on_air else is_due or q.has(m.LIVE)
+        return q.has(m.SPRINT) and not is_on
+
     def is_latest(self, place: str | None) -> bool:
         run = [race for race in self.calendar if race.end <= self.now][-1:]
         return bool(place and self.names.places.find(place, run).races)

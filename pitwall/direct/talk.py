@@ -74,7 +74,10 @@ class Glance:
     def carried(self, topic: Topic | None) -> Topic | None:
         """Return what is left of the thread's topic after this, or None if it stands as it was."""
         q = self.q
-        if q.has(m.PLACE | STEPS) or q.number(m.YEAR) not in (None, topic and topic.season):
+        if q.has(m.PLACE | STEPS | m.NEXT | m.LAST_RACE) or q.number(m.YEAR) not in (
+            None,
+            topic and topic.season,
+        ):
             return Topic(answered=False, picked=self._was_a_try)
         if topic is None or topic.hanging:
             return Topic(hanging=True) if self._was_a_try else None

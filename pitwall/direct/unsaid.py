@@ -1,7 +1,7 @@
 """Add whom the thread is about, where a question leaves them unsaid."""
 
 from pitwall.direct import meanings as m
-from pitwall.direct.context import year_of
+from pitwall.direct.context import is_of_an_order, year_of
 from pitwall.direct.pointers import counted_in, in_its_scope, pair_of
 from pitwall.direct.reading import Reading
 from pitwall.direct.vocabulary import Word
@@ -64,6 +64,13 @@ def _their_gap(q: Reading, topic: Topic, own: Word | None) -> Reading | None:
     return in_its_scope(q.swapped(m.THEY, *pair), topic) if pair and is_bare else None
 
 
+def _his_gap(q: Reading, topic: Topic, own: Word | None) -> Reading | None:
+    """After someone's place in a race, "by how much?" is not the winner's margin."""
+    is_his = topic.scale is Scale.RACE and len(topic.drivers) == 1 and is_of_an_order(topic)
+    is_bare = q.has(m.GAP) and q.only(m.GAP) and not q.has(m.OF_THE_LEADERS | m.OWNED)
+    return q.plus(own) if is_his and is_bare else None
+
+
 def _best_finish(q: Reading, topic: Topic, own: Word | None) -> Reading | None:
     if not (own and q.has(m.BEST_FINISH) and _is_in_that_table(q, topic) and not q.continues):
         return None
@@ -114,6 +121,7 @@ _CASES = (
     _against_a_rival,
     _his_teammate,
     _their_gap,
+    _his_gap,
     _best_finish,
     _from_pole,
     _which_ones,

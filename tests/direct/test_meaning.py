@@ -26,6 +26,11 @@ LEADS = {
     "who won spain this year | and 2025": "Oscar Piastri won the 2025 Spanish",
     "who won spain this year | who got pole": "for the 2026 Barcelona Grand Prix",
     "2021 standings | who is third": "Bottas finished 3rd in the 2021",
+    "who won brazil 2024 | as a table": "won the 2024 São Paulo",
+    "most wins at monaco | show me a table": "Ayrton Senna",
+    "where did piastri finish in imola 2024 | by how much?": "+14.132 behind",
+    "where did piastri finish in imola 2024 | what was the winning margin": "by 0.725 s",
+    "cuántas victorias tiene alonso | y en ferrari?": "tiene 11 victorias con Ferrari",
     # What someone has done so far is a record, even after a race.
     "who won the last race | how many times has hamilton won there": "has 8 wins at Hungaroring",
     "quem ganhou monaco 2019 | quantas vezes ele ganhou lá": "tem 3 vitórias no GP de Mônaco.",
@@ -212,6 +217,7 @@ LEADS = {
     "verstapen silverston 2021 result": "Max Verstappen (Red Bull) retired",
 }
 HANDED_ON = [
+    "who won the last race | what's the weather for the next race | is there a sprint",
     "which drivers have won for both ferrari and mercedes",
     "did leclerc lead the championship in 2022",
     "how many times have max and lewis finished 1-2",

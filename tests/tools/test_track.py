@@ -86,9 +86,15 @@ WATCHING = {
     "where did okandi start": "at the start",
     "what happened to maravel": "has noted no incident involving Maravel. Timing does not show",
     "how many cars are still running": "cars are running on lap 21",
-    "how many laps to go": "on lap 21",
+    "how many laps to go": "33 more laps are left of the 54 planned",
     "how hot is the track today": "the track at 35.5 °C",
-    "who leads the championship": "drivers' championship",
+    "who is ahead, maravel or okandi": "Juno Okandi is about ",
+    "who's behind maravel // gap to the leader?": " s behind the leader",
+    "where is okandi // what's the gap behind": "the next car behind Juno Okandi",
+    "is maravel under investigation // and okandi?": "latest note on Juno Okandi, from lap",
+    "is okandi on wets": "No: Juno Okandi is on ",
+    "who is on softs": "Nobody is known to be on softs",
+    "who leads the championship": "would give away the race",
     "who won lunaria 2099": "would give away the race",
     "who got pole in lunaria 2099": "took pole",
     "who won valdoria 2099": " won the 2099 Valdorian",
@@ -119,6 +125,22 @@ async def test_a_question_of_the_track_gets_no_championship(invented_official_co
     question, watching = "how far is the leader ahead of okandi", replaying(core, 5, minutes=28)
     assert "championship" in (await thread(core, question)).reply.lead
     assert "championship" not in (await thread(core, question, viewpoint=watching)).reply.lead
+
+
+async def test_other_questions_stay_what_they_were(invented_official_core, no_charts):
+    core = invented_official_core
+    for messages in (
+        "okandi vs maravel",
+        "who had the fastest lap in the sprint",
+        "does okandi have a podium",
+        "kestrel dnfs",
+        "is okandi at kestrel",
+        "who is in the points standings",
+        "who has the fastest lap // and second?",
+    ):
+        watching = replaying(core, 5, minutes=28)
+        answer = await thread(core, *messages.split(" // "), viewpoint=watching)
+        assert "get_live_order" not in [made.name for made in answer.turn.tools], messages
 
 
 async def test_on_the_grid_there_is_nothing_to_tell_yet(invented_official_core, no_charts):

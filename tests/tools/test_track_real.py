@@ -112,6 +112,8 @@ async def test_a_result_worked_out_from_the_laps_is_the_official_one(official_co
         (13, 95, "how many laps are left", "4 more laps are left of the 70 planned"),
         (13, 95, "where are the ferraris // and rb?", "Ricciardo"),
         (13, 95, "where did checo start", "was 16th at the start"),
+        (24, 80, "is max under investigation", "10 SECOND TIME PENALTY FOR CAR 1"),
+        (13, 30, "o norris está usando pneu médio?", "Não: Lando Norris está com pneus duros"),
         (10, 34, "gap between max and lando", "The feed gives no gap"),
     ],
 )

@@ -129,6 +129,10 @@ RECORDED = [
             ("most_gained_now", [{"so_far": Progress(started=2)}]),
             ("most_gained_now", [{"so_far": Progress()}]),
             ("fastest_lap_now", [{"so_far": Progress()}]),
+            *(
+                ("on_soft_now", [{"compound": compound} for compound in compounds])
+                for compounds in (["soft"], ["soft", None], ["soft", "soft", None, None], ["wet"])
+            ),
             ("not_stopped_now", [{"pitted_on_laps": [3]}]),
             ("not_stopped_now", [{"pitted_on_laps": [3]}, {"pitted_on_laps": None}]),
         )

@@ -20,17 +20,18 @@ class Progress:
     """Its place on the timing screen as the lights went out."""
     last_lap: Timed | None = None
     best_lap: Timed | None = None
-    incidents: tuple[Message, ...] = ()
+    latest_note: Message | None = None
+    """Race control's, on an incident or a penalty."""
 
 
 def progress(so_far: Recording) -> dict[int, Progress]:
     course, struck = Course.of(so_far), deletions(so_far.messages)
     order = order_at(so_far, course.start) if course.start else ()
     grid = {car: place for place, car in enumerate(order, 1)}
-    incidents = [
+    notes = [
         one._replace(lap=one.lap or course.lap_at(one.at))
         for one in so_far.messages
-        if "INCIDENT" in one.text
+        if "INCIDENT" in one.text or "PENALTY" in one.text
     ]
 
     def of(car: int) -> Progress:
@@ -46,7 +47,7 @@ def progress(so_far: Recording) -> dict[int, Progress]:
             grid.get(car),
             next(reversed(laps), None),
             min(stood, default=None),
-            tuple(one for one in incidents if f" {car} (" in one.text),
+            next((one for one in reversed(notes) if f" {car} (" in one.text), None),
         )
 
     return {car: of(car) for car in {place.car for place in so_far.places}}

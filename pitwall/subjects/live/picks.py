@@ -2,14 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
+from typing import get_args
 
 from pitwall.cards.wording import Wording
 from pitwall.f1.times import format_time
 from pitwall.f1.track.progress import Timed
+from pitwall.f1.track.rows import Compound
 from pitwall.subjects.live.facts import NEIGHBOURS, OnTrack, RunningOrder
 from pitwall.tools.picks import Clause, Person, Picks, Scope, clause, each
 from pitwall.tools.track import session_title
 from pitwall.tools.tyres import tyre_name
+
+_ON = {f"on_{compound}_now": compound for compound in get_args(Compound)}
 
 
 def _scope(result: RunningOrder, say: Wording) -> Scope:
@@ -132,15 +136,24 @@ def _last_lap(row: OnTrack, result: RunningOrder, say: Wording) -> Iterator[Clau
 
 
 def _incidents(result: RunningOrder, say: Wording) -> Iterator[Clause]:
-    """Quote the latest word on an incident that has them all in it, or else on each one's."""
-    noted = {row.driver: row.so_far.incidents for row in result.asked}
-    every = (one for own in noted.values() for one in own)
-    shared = [one for one in every if all(one in own for own in noted.values())]
-    for driver, own in noted.items():
-        if not own:
-            yield clause("no_incident", driver=Person(driver))
-        for one in (shared or own)[-1:]:
-            yield clause("incident", lap=one.lap, text=one.text)
+    for note in dict.fromkeys(row.so_far.latest_note for row in result.asked):
+        drivers = [Person(row.driver) for row in result.asked if row.so_far.latest_note == note]
+        if note:
+            yield clause("incident", drivers=drivers, lap=note.lap, text=note.text)
+        else:
+            yield from (clause("no_incident", driver=driver) for driver in drivers)
+
+
+def _on(compound: Compound, result: RunningOrder, say: Wording) -> Iterator[Clause]:
+    if result.drivers_asked:
+        for row in result.asked:
+            is_plain = row.compound and not (row.is_out or result.asked[1:])
+            verdict = row.compound == compound if is_plain else None
+            yield from (said.answering(verdict) for said in _tyres(row, result, say))
+        return
+    drivers = [Person(row.driver) for row in result.running if row.compound == compound]
+    key = "all_on" if len(drivers) == len(result.running) else "are_on" if drivers else "none_on"
+    yield clause(key, drivers=drivers, count=len(drivers), tyres=tyre_name(compound, say))
 
 
 def _not_stopped(result: RunningOrder, say: Wording) -> Iterator[Clause]:
@@ -182,6 +195,9 @@ def _caveats(result: RunningOrder, picks: Sequence[str], say: Wording) -> Iterat
         yield say("live.caveat.no_distance")
     if "running_now" in picks or "out_now" in picks:
         yield say("live.caveat.late")
+    unknown = sum(row.compound is None for row in result.running)
+    if unknown and not (result.drivers_asked or _ON.keys().isdisjoint(picks)):
+        yield say("live.caveat.tyres_unknown", count=unknown)
     if result.silent_minutes:
         yield say("live.silent", minutes=result.silent_minutes)
     elif result.phase != "racing" and "lap_now" not in picks:
@@ -202,6 +218,7 @@ PICKS = Picks[RunningOrder](
     for_rules={
         "gap_now": _gap,
         **{name: partial(_next_car, step) for name, step in NEIGHBOURS.items()},
+        **{name: partial(_on, compound) for name, compound in _ON.items()},
         "last_now": each(lambda result: result.running[-1:], _last),
         "gain_now": each(lambda result: result.asked, _gain),
         "most_gained_now": _most_gained,

@@ -9,18 +9,20 @@ from pitwall.direct.reading import Reading
 from pitwall.direct.setting import Setting
 from pitwall.direct.shapes import Fact, facts_asked
 from pitwall.direct.vocabulary import Word
+from pitwall.subjects.live.facts import NEIGHBOURS
 from pitwall.tools.tool import TOP
 from pitwall.tools.topic import Topic
 
 ORDER = m.declare("running_order", m.LISTING)
 INQUIRY, NOT_STOPPED = m.declare("inquiry"), m.declare("not_stopped")
 LAPPED, IN_THE_POINTS = m.declare("lapped"), m.declare("in_the_points")
-SAME = m.declare("same")
+SAME, AS_IT_STANDS = m.declare("same"), m.declare("as_it_stands")
+TO_THE_LEADER = m.declare("to_the_leader")
 _TOOL = "get_live_order"
-_NOW = m.LIVE | m.NOW | m.RACE | m.SPRINT | m.STILL
+_NOW = m.LIVE | m.NOW | m.RACE | m.SPRINT | m.STILL | AS_IT_STANDS
 _OUT = m.RETIRE | m.OUT | m.IS_OUT
 _FRONT = m.LEAD | m.ORDINAL | m.GAP | m.AHEAD
-_APART = m.GAP | m.AHEAD | m.BEHIND | m.VERSUS
+_APART = m.GAP | m.AHEAD | m.BEHIND
 _RACING = m.LEAD | m.NOW | m.RESULT | m.WIN | m.HOW | m.RETIRE
 _PLACING = m.WHERE | m.HOW | m.FINISH | m.DRIVE | m.LEAD
 _ANYONE = m.WHO | m.IS_THERE | m.DRIVER | m.CARS
@@ -48,7 +50,7 @@ _OF_THEM_NOW = (
     Fact("gap_now", (m.GAP | m.BEHIND | LAPPED,), _PLACING),
     Fact("position_now", (_PLACING | m.NOW,)),
     Fact("position_now", (IN_THE_POINTS, m.POINTS), is_polar=True),
-    Fact("position_now", (m.PODIUM | m.ORDINAL | m.BOTTOM,), is_polar=True),
+    Fact("position_now", (m.ORDINAL | m.BOTTOM,), is_polar=True),
 )
 _JUST_NOW = (
     Fact("lap_now", (m.WHICH_LAP,)),
@@ -59,7 +61,14 @@ _JUST_NOW = (
     Fact("gap_now", (m.GAP,), m.WHO | _FRONT),
     Fact("position_now", (_FRONT,), m.WHO),
 )
-_OF_ANYONE_NAMED = ("tyres_now", "stops_now", "gap_now", "gain_now", "last_lap_now")
+_OF_ONE = {
+    "not_stopped_now": "stops_now",
+    "most_gained_now": "gain_now",
+    **dict.fromkeys(("top_three_now", "last_now", "out_now", "running_now"), "position_now"),
+    **dict.fromkeys(("lap_now", "laps_left_now"), "position_now"),
+}
+"""What "and Norris?" asks after a fact of the whole field."""
+_OF_A_PLACE = {"position_now", "gap_now", "tyres_now"}
 
 
 def watched(q: Reading, topic: Topic | None, setting: Setting) -> ToolCall | None:
@@ -71,7 +80,7 @@ def watched(q: Reading, topic: Topic | None, setting: Setting) -> ToolCall | Non
         and (again := follow_up(q, topic, setting))
     ):
         return again
-    if not shapes.is_of_the_race_on(q, topic, setting):
+    if setting.is_another_session(q) or not shapes.is_of_the_race_on(q, topic, setting):
         return None
     if q.has(m.HE) and topic and topic.he:
         q = q.swapped(m.HE, Word(m.DRIVER_NAME, topic.he))
@@ -86,7 +95,7 @@ def unheard(q: Reading, setting: Setting) -> ToolCall | None:
     is_asked = (
         q.has(m.LIVE) or of_a_race or (setting.under_way and not (q.is_past and q.has(m.TYRES)))
     )
-    if setting.on_air or not is_asked:
+    if setting.on_air or setting.is_another_session(q) or not is_asked:
         return None
     if fitting := (None if q.is_past else _so_far(q) or _now(q, setting)):
         return fitting
@@ -97,7 +106,7 @@ def unheard(q: Reading, setting: Setting) -> ToolCall | None:
 def _said(picks: str | None, q: Reading, **more: object) -> ToolCall | None:
     drivers, teams = q.names(m.DRIVER_NAME), q.names(m.TEAM_NAME)
     # "In F1" is of more than one race, though "how many stops in total?" is not.
-    if not picks or teams[1:] or (q.has(m.TOTAL) and not q.has(m.HOW_MANY | m.WHERE)):
+    if not picks or teams[1:] or (q.has(m.TOTAL) and not q.has(m.STOPS)):
         return None
     # "How is Hamilton doing in the Ferrari?" is no question about Leclerc.
     is_his_own = drivers and not q.has(_APART)
@@ -106,6 +115,8 @@ def _said(picks: str | None, q: Reading, **more: object) -> ToolCall | None:
 
 def _so_far(q: Reading) -> ToolCall | None:
     words = _NOW | m.ALREADY | m.SUBJECTS
+    if q.has(m.TEAM_NAME) and q.has(m.RETIRE) and not q.is_polar:
+        return None  # "Ferrari DNFs"
     if q.subjects and q.is_past and q.has(m.HOW) and q.only(words | m.HOW):
         return _said("position_now incidents_now", q)  # "What happened to him?"
     return _said(facts_asked(q, words, _OF_THEM_SO_FAR if q.subjects else _SO_FAR), q)
@@ -115,7 +126,9 @@ def _now(q: Reading, setting: Setting) -> ToolCall | None:
     if q.has(m.PLACE) and setting.is_on(q.text(m.PLACE)):
         q = q.without(m.PLACE)
     is_now = q.is_present or q.has(m.NOW | m.LIVE)
-    if q.has(m.TYRES) and is_now and q.only(_NOW | m.TYRES | m.SUBJECTS | m.LEAD | m.DRIVE | SAME):
+    of_tyres = _NOW | m.TYRES | m.SUBJECTS | m.DRIVE
+    of_tyres |= SAME if q.subjects[1:] or q.has(m.TEAM_NAME) else m.LEAD
+    if q.has(m.TYRES) and is_now and q.only(of_tyres):
         return _said("tyres_now", q) if q.subjects or q.has(m.LEAD) else call(_TOOL, None)
     if q.subjects:
         return _said(_of_them(q), q)
@@ -124,40 +137,49 @@ def _now(q: Reading, setting: Setting) -> ToolCall | None:
     is_the_order = q.has(m.LIVE | ORDER | m.ROWS | IN_THE_POINTS) or (
         q.has(m.HOW) and q.has(m.RACE | m.SPRINT | m.NOW)
     )
-    words = _NOW | ORDER | m.HOW | m.ROWS | m.STANDINGS
-    words |= m.WHO | m.POINTS if q.has(IN_THE_POINTS) else words
+    words = _NOW | ORDER | m.HOW | m.ROWS
+    words |= m.WHO | m.POINTS if q.has(IN_THE_POINTS) else m.STANDINGS
     return call(_TOOL, None) if is_the_order and q.only(words) and (q.rows or 0) <= TOP else None
 
 
 def _of_them(q: Reading) -> str | None:
     words = _NOW | m.SUBJECTS
-    if q.subjects[1:] and q.has(_APART) and q.only(words | _APART | m.WHO):
+    if q.marked(m.MORE, m.PRESENT):  # "Who is ahead" is one word.
+        q = q.swapped(m.MORE, Word(m.WHO), Word(m.AHEAD))
+    if q.subjects[1:] and q.has(_APART) and q.only(words | _APART | m.VERSUS | m.WHO):
         return "gap_now"
     # "Who is behind Hamilton?", and not "who is Hamilton behind?".
     order = [word.meaning for word in q.without(_NOW | m.AND).words]
     if order in ([m.WHO, m.BEHIND, m.DRIVER_NAME], [m.WHO, m.AHEAD, m.DRIVER_NAME]):
         return "car_behind_now" if q.has(m.BEHIND) else "car_ahead_now"
-    if order == [m.MORE, m.DRIVER_NAME] and q.is_present and not q.has(m.THAN):
-        return "car_ahead_now"  # "Who is ahead" is one word, for "who is ahead of whom?".
-    if q.is_present and q.only(m.SUBJECTS) and not q.has(m.WHAT):
+    if q.is_present and q.only(m.SUBJECTS) and not (q.has(m.WHAT) or q.subjects[1:]):
         return "position_now"  # "Cadê o Bortoleto?"
     # The gap to a driver is not his gap to the leader.
     return None if q.has(m.RIVAL) else facts_asked(q, words, _OF_THEM_NOW)
 
 
 def follow_up(q: Reading, topic: Topic, setting: Setting) -> ToolCall | None:
-    picks = topic.call.picks if topic.call else ()
-    is_of_the_gap = q.has(m.GAP) and q.only(m.GAP | m.BEHIND | m.THEY | m.NOW)
-    whom = [*filter(None, topic.drivers or [topic.answer])]
-    if is_of_the_gap and whom and not q.has(m.OF_THE_LEADERS):
-        return said(_TOOL, "gap_now", drivers=whom)
-    if (
-        not q.only(m.SUBJECTS | m.ORDINAL)
-        or len(q.which(m.DRIVER_NAME | m.TEAM_NAME | m.ORDINAL)) != 1
-    ):
+    if q.has(m.GAP) and q.only(m.GAP | m.BEHIND | m.THEY | m.NOW):
+        return _their_gap(q, topic)
+    if not q.only(m.SUBJECTS | m.ORDINAL) or len(q.which(m.SUBJECTS | m.ORDINAL)) != 1:
         return None
-    fact = next((fact for fact in picks if fact in _OF_ANYONE_NAMED), "position_now")
-    return _said(fact, q, position=q.number(m.ORDINAL))
+    before = topic.call.picks if topic.call else ()
+    picks = [_OF_ONE.get(fact, fact) for fact in before] or ["position_now"]
+    if q.has(m.ORDINAL) and not {*picks} <= _OF_A_PLACE:
+        return None
+    if picks[0] in NEIGHBOURS and (q.subjects[1:] or q.has(m.TEAM_NAME)):
+        return None
+    return _said(" ".join(picks), q, position=q.number(m.ORDINAL))
+
+
+def _their_gap(q: Reading, topic: Topic) -> ToolCall | None:
+    whom = [*filter(None, topic.drivers or [topic.answer])]
+    if not whom or q.has(m.OF_THE_LEADERS):
+        return None
+    if q.has(TO_THE_LEADER):
+        return said(_TOOL, "position_now" if whom[1:] else "gap_now", drivers=whom)
+    is_to_the_next = q.has(m.BEHIND) and q.has(m.DEFINITE) and not whom[1:]  # "The gap behind"
+    return said(_TOOL, "car_behind_now" if is_to_the_next else "gap_now", drivers=whom)
 
 
 GRAMMAR = Grammar([unheard], {_TOOL: follow_up}, watching=watched)
