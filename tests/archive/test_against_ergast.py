@@ -1,4 +1,21 @@
-"""Every table against the same history in Ergast's layout. docs/data.md explains differences."""
+"""Every table against the same history in Ergast's layout, built from recorded API answers.
+
+Left out: elapsed times, status texts and the ranks of those with no points, which Jolpica has since
+changed. Both sides' laps come from the same recordings, so they prove only the loading.
+
+Results: the dump shares Britain 1954's fastest-lap point among seven, and drops a non-starter in
+Italy 1961 and Belgium 1974. Three placed cars in USA 2023 and Belgium 2024 read as disqualified.
+
+Sprints and qualifying: the dump has Bottas in slot 19 in Austria 2023, and Williams's
+disqualifications in Singapore 2025.
+
+Standings: before 1961, ties are ordered differently, 1954 has that shared point, and the old tables
+count Fangio's second shared car at Monaco in 1956. For 1958-78 they add up all of a team's cars,
+where only the best one scored.
+
+Times: the old API garbled some whole-second fastest laps and stops, and had no stops for
+Australia 2026.
+"""
 
 import csv
 import gzip
