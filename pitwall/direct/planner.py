@@ -8,7 +8,7 @@ from pitwall.cards.reply import ToolCall
 from pitwall.direct import context, fragments, pointers, shapes
 from pitwall.direct import meanings as m
 from pitwall.direct.grammar import Grammar
-from pitwall.direct.plans import Say
+from pitwall.direct.plans import Say, said
 from pitwall.direct.reading import SHADES, Reading
 from pitwall.direct.setting import Setting
 from pitwall.direct.talk import small_talk
@@ -68,8 +68,8 @@ class Planner:
     def in_thread(self, q: Reading, topic: Topic, setting: Setting) -> list[Fit]:
         if q.has(m.CHART) and q.only(m.CHART) and (call := self._with_its_chart(topic)):
             return [Fit(call)]
-        if q.has(m.AS_A_TABLE) and q.only(m.STANDINGS | m.PROFILE):
-            return [Fit(ToolCall(topic.call.name, topic.call.args))] if topic.call else []
+        if q.has(m.AS_A_TABLE) and all(m.AS_A_TABLE in w.marks for w in q.without(m.AND).words):
+            return [Fit(_with_its_table(topic.call))] if topic.call else []
         q = with_the_unsaid(q, topic)
         if context.is_in_doubt(q, topic):
             return []
@@ -171,6 +171,10 @@ class Planner:
         if len(fits) == 1 and isinstance(plan := fits[0].plan, ToolCall):
             return self._scales.get(plan.name)
         return None
+
+
+def _with_its_table(call: ToolCall) -> ToolCall:
+    return said(call.name, " ".join([*call.picks, "table"]), **call.args) if call.picks else call
 
 
 def _wants_table(q: Reading, plan: Plan) -> bool:

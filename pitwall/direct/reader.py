@@ -84,7 +84,7 @@ class Reader:
         skims = (labeller.skim(text, each, setting.year) for each in vocabularies() if each.phrases)
         words, unknown = min(skims, key=lambda skim: len(skim[1]))
         marks = frozenset().union(*(word.marks for word in words))
-        return Glance(text, Reading(words, marks), bool(unknown))
+        return Glance(text, Reading(words, marks), bool(unknown), bool(setting.on_air))
 
     async def guesses(self, glance: Glance, history: Sequence[Turn]) -> list[ToolCall]:
         """Return the calls that fit the known words, then all but one of them, then the names."""

@@ -11,7 +11,7 @@ from pitwall.direct.plans import Say
 from pitwall.direct.reading import SHADES, Reading
 from pitwall.direct.vocabulary import Vocabulary
 from pitwall.f1.names.index import fold
-from pitwall.tools.topic import Topic
+from pitwall.tools.topic import Scale, Topic
 
 _REPLIES = {m.HELP: "answer.help", m.THANKS: "voice.remark.thanks", m.GREETING: "answer.help"}
 _NEVER_HELD = {
@@ -40,6 +40,7 @@ class Glance:
     q: Reading
     """Not joined, and with its fillers."""
     has_unknown_words: bool = True
+    is_watching: bool = False
 
     @property
     def is_question(self) -> bool:
@@ -61,7 +62,8 @@ class Glance:
     def refusal(self) -> Say | None:
         if self.q.has(m.THANKS) and self.is_talk and not self.q.has(m.QUESTION):
             return Say(_REPLIES[m.THANKS])
-        if self.q.has(m.WEATHER) and not (self.q.is_past or self.q.has(m.YEAR | m.SUBJECTS)):
+        is_measured = self.is_watching or self.q.is_past or self.q.has(m.YEAR | m.SUBJECTS)
+        if self.q.has(m.WEATHER) and not is_measured:
             return Say(_NEVER_HELD[m.FORECAST])
         return next((Say(key) for meaning, key in _NEVER_HELD.items() if self.q.has(meaning)), None)
 
@@ -74,10 +76,10 @@ class Glance:
     def carried(self, topic: Topic | None) -> Topic | None:
         """Return what is left of the thread's topic after this, or None if it stands as it was."""
         q = self.q
-        if q.has(m.PLACE | STEPS | m.NEXT | m.LAST_RACE) or q.number(m.YEAR) not in (
-            None,
-            topic and topic.season,
-        ):
+        scale = topic and topic.scale
+        moves = q.has(m.PLACE | STEPS) or (scale is Scale.WEEKEND and q.has(m.LAST_RACE))
+        moves = moves or (scale is Scale.RACE and q.has(m.NEXT) and q.has(m.RACE | m.WEEKEND))
+        if moves or q.number(m.YEAR) not in (None, topic and topic.season):
             return Topic(answered=False, picked=self._was_a_try)
         if topic is None or topic.hanging:
             return Topic(hanging=True) if self._was_a_try else None

@@ -68,7 +68,15 @@ def _his_gap(q: Reading, topic: Topic, own: Word | None) -> Reading | None:
     """After someone's place in a race, "by how much?" is not the winner's margin."""
     is_his = topic.scale is Scale.RACE and len(topic.drivers) == 1 and is_of_an_order(topic)
     is_bare = q.has(m.GAP) and q.only(m.GAP) and not q.has(m.OF_THE_LEADERS | m.OWNED)
-    return q.plus(own) if is_his and is_bare else None
+    return q.plus(own) if topic.call and is_his and is_bare else None
+
+
+def _his_tyres_or_stops(q: Reading, topic: Topic, own: Word | None) -> Reading | None:
+    """Read "and on which tyres?" after a question about one driver's race."""
+    is_his = topic.scale is Scale.RACE and len(topic.drivers) == 1 and topic.session == "race"
+    is_bare = q.has(m.WHAT | m.HOW_MANY) and q.only(m.TYRES | m.STOPS | m.HOW_MANY)
+    leans = q.continues or not (q.is_present or q.is_past)
+    return q.plus(own) if is_his and is_bare and leans and q.has(m.TYRES | m.STOPS) else None
 
 
 def _best_finish(q: Reading, topic: Topic, own: Word | None) -> Reading | None:
@@ -122,6 +130,7 @@ _CASES = (
     _his_teammate,
     _their_gap,
     _his_gap,
+    _his_tyres_or_stops,
     _best_finish,
     _from_pole,
     _which_ones,

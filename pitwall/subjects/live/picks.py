@@ -193,7 +193,8 @@ def _caveats(result: RunningOrder, picks: Sequence[str], say: Wording) -> Iterat
         yield say("live.caveat.unseen")
     if "laps_left_now" in picks and not result.planned_laps and result.phase != "finished":
         yield say("live.caveat.no_distance")
-    if "running_now" in picks or "out_now" in picks:
+    seems_in = "is_out_now" in picks and not all(row.is_out for row in result.asked)
+    if seems_in or "running_now" in picks or "out_now" in picks:
         yield say("live.caveat.late")
     unknown = sum(row.compound is None for row in result.running)
     if unknown and not (result.drivers_asked or _ON.keys().isdisjoint(picks)):
@@ -217,6 +218,7 @@ PICKS = Picks[RunningOrder](
     },
     for_rules={
         "gap_now": _gap,
+        "is_out_now": each(lambda result: result.asked, _position),
         **{name: partial(_next_car, step) for name, step in NEIGHBOURS.items()},
         **{name: partial(_on, compound) for name, compound in _ON.items()},
         "last_now": each(lambda result: result.running[-1:], _last),

@@ -16,10 +16,9 @@ from pitwall.tools.topic import Topic
 ORDER = m.declare("running_order", m.LISTING)
 INQUIRY, NOT_STOPPED = m.declare("inquiry"), m.declare("not_stopped")
 LAPPED, IN_THE_POINTS = m.declare("lapped"), m.declare("in_the_points")
-SAME, AS_IT_STANDS = m.declare("same"), m.declare("as_it_stands")
-TO_THE_LEADER = m.declare("to_the_leader")
+SAME, TO_THE_LEADER = m.declare("same"), m.declare("to_the_leader")
 _TOOL = "get_live_order"
-_NOW = m.LIVE | m.NOW | m.RACE | m.SPRINT | m.STILL | AS_IT_STANDS
+_NOW = m.LIVE | m.NOW | m.RACE | m.SPRINT | m.STILL
 _OUT = m.RETIRE | m.OUT | m.IS_OUT
 _FRONT = m.LEAD | m.ORDINAL | m.GAP | m.AHEAD
 _APART = m.GAP | m.AHEAD | m.BEHIND
@@ -34,7 +33,8 @@ _OF_THEM_SO_FAR = (
     Fact("stops_now", (m.STOPS | NOT_STOPPED,), m.HOW_MANY | m.WHEN | m.WHICH_LAP | m.STARTS),
     Fact("incidents_now", (INQUIRY,), m.WHY | m.IS_THERE),
     Fact("position_now incidents_now", (m.WHY, _OUT)),
-    Fact("position_now", (m.HOW | _OUT,)),
+    Fact("is_out_now", (_OUT,), m.HOW),
+    Fact("position_now", (m.HOW,)),
     Fact("gain_now", (m.WHERE, m.START)),
     Fact("gain_now", (m.GAIN,), m.HOW_MANY),
     Fact("fastest_lap_now", (m.FASTEST_LAP,), _TIMED),
@@ -115,9 +115,9 @@ def _said(picks: str | None, q: Reading, **more: object) -> ToolCall | None:
 
 def _so_far(q: Reading) -> ToolCall | None:
     words = _NOW | m.ALREADY | m.SUBJECTS
-    if q.has(m.TEAM_NAME) and q.has(m.RETIRE) and not q.is_polar:
+    if q.has(m.TEAM_NAME) and q.has(m.RETIRE) and not (q.is_polar or q.has(m.QUESTION)):
         return None  # "Ferrari DNFs"
-    if q.subjects and q.is_past and q.has(m.HOW) and q.only(words | m.HOW):
+    if q.subjects and q.is_past and q.has(m.HOW) and q.only(words | m.HOW | m.START):
         return _said("position_now incidents_now", q)  # "What happened to him?"
     return _said(facts_asked(q, words, _OF_THEM_SO_FAR if q.subjects else _SO_FAR), q)
 
@@ -146,7 +146,8 @@ def _of_them(q: Reading) -> str | None:
     words = _NOW | m.SUBJECTS
     if q.marked(m.MORE, m.PRESENT):  # "Who is ahead" is one word.
         q = q.swapped(m.MORE, Word(m.WHO), Word(m.AHEAD))
-    if q.subjects[1:] and q.has(_APART) and q.only(words | _APART | m.VERSUS | m.WHO):
+    compares = q.has(_APART) or (q.has(m.VERSUS) and q.has(m.NOW | m.LIVE | m.RACE))
+    if q.subjects[1:] and compares and q.only(words | _APART | m.VERSUS | m.WHO):
         return "gap_now"
     # "Who is behind Hamilton?", and not "who is Hamilton behind?".
     order = [word.meaning for word in q.without(_NOW | m.AND).words]

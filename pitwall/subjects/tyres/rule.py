@@ -36,7 +36,7 @@ def tyres(q: Reading, setting: Setting) -> ToolCall | None:
     if (q.has(m.WIN) and aspects) or (where := shapes.session(q, setting)) is None:
         return None
     is_watched = setting.is_watched(where)
-    is_now = not (aspects or q.has(m.PAST | m.PAST_VERB | m.CHART | m.VERSUS))
+    is_now = q.is_present and not (aspects or q.has(m.AUXILIARY | m.PAST_VERB | m.CHART | m.VERSUS))
     if compounds and is_watched and is_now and not setting.is_another_session(q):
         return said("get_live_order", f"on_{compounds[0]}_now", drivers=drivers)
     args = {**where, "drivers": drivers, "compound": compounds and str(compounds[0])}
