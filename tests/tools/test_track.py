@@ -96,6 +96,7 @@ WATCHING = {
     "who is on softs": "Nobody is known to be on softs",
     "where is maravel // and on which tyres?": "Teo Maravel ran ",
     "how cold is it out there": "the track at 35.5 °C",
+    "where is maravel // how many stops?": "as it stands on lap 21",
     "is maravel out": "A retirement takes a few laps to show",
     "what happened to okandi at the start": "latest note on Okandi",
     "who leads the championship": "would give away the race",

@@ -162,6 +162,9 @@ def _of_them(q: Reading) -> str | None:
 def follow_up(q: Reading, topic: Topic, setting: Setting) -> ToolCall | None:
     if q.has(m.GAP) and q.only(m.GAP | m.BEHIND | m.THEY | m.NOW):
         return _their_gap(q, topic)
+    is_his = len(topic.drivers) == 1 and q.has(m.HOW_MANY) and not q.has(m.PAST)
+    if is_his and q.has(m.STOPS) and q.only(m.STOPS | m.HOW_MANY):
+        return said(_TOOL, "stops_now", drivers=[*topic.drivers])
     if not q.only(m.SUBJECTS | m.ORDINAL) or len(q.which(m.SUBJECTS | m.ORDINAL)) != 1:
         return None
     before = topic.call.picks if topic.call else ()
