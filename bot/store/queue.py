@@ -136,7 +136,7 @@ def claim(
             id=row.id,
             owner=owner,
             lane=lane,
-            incoming=_INCOMING.validate_json(row.incoming),
+            incoming=_decode_incoming(row.incoming),
             received=row.received,
             refusal=row.refusal,
             crashes=row.crashes,
@@ -216,5 +216,10 @@ def encode_incoming(incoming: Incoming) -> str:
     # Half of a surrogate pair, left where a client cut an emoji, is not valid UTF-8.
     text = text.encode(errors="replace").decode()
     # A row that cannot be read back would fail every claim that takes it.
-    _INCOMING.validate_json(text)
+    _decode_incoming(text)
     return text
+
+
+def _decode_incoming(text: str) -> Incoming:
+    # Pydantic's own parser would keep 16,000 ids in its cache of strings, and the pages under them.
+    return _INCOMING.validate_python(json.loads(text))
