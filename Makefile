@@ -19,8 +19,10 @@ demo: .venv/installed
 install: .venv/installed
 	@echo "Run $(BIN)/pitwall, or put it on your PATH with: . $(BIN)/activate"
 
+# Many tests start the command, which may have no leave to write its own bytecode.
 ## test      Run the tests. ARGS="tests/bot -x" goes to pytest.
 test: .venv/installed-dev
+	@$(BIN)/python -m compileall -q bot pitwall
 	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 8 --dist worksteal $(ARGS)
 
 ## lint      Check style, formatting, types and the direction of imports.

@@ -6,6 +6,7 @@ import shutil
 from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime
 
+import certifi
 import pytest
 
 from pitwall.archive.database import ARCHIVE_FILE
@@ -50,7 +51,7 @@ def pytest_collection_finish():
 
 
 @pytest.fixture(autouse=True)
-def _apart_from_the_developer(monkeypatch, tmp_path_factory, f1db_with_no_release):
+def _apart_from_the_developer(monkeypatch, tmp_path_factory, f1db_with_no_release, one_authority):
     """Keep a developer's variables, `.env` file and data folder out of every test."""
     for name in list(os.environ):
         if name.startswith(OUR_VARIABLES) and not name.startswith("PITWALL_TEST_"):
@@ -63,6 +64,15 @@ def _apart_from_the_developer(monkeypatch, tmp_path_factory, f1db_with_no_releas
     monkeypatch.setattr(limits, "SPACING_SECONDS", 0.0001)
     monkeypatch.setattr(limits, "MINUTE_SECONDS", 0.0001)
     monkeypatch.setenv("XDG_DATA_HOME", str(folder))
+    monkeypatch.setenv("SSL_CERT_FILE", str(one_authority))
+
+
+@pytest.fixture(scope="session")
+def one_authority(tmp_path_factory):
+    """No test speaks TLS, and every HTTP client would parse all the world's certificates."""
+    first, end, _ = certifi.contents().partition("-----END CERTIFICATE-----\n")
+    (path := tmp_path_factory.mktemp("tls") / "ca.pem").write_text(first + end)
+    return path
 
 
 @pytest.fixture(scope="session")

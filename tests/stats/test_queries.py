@@ -2,7 +2,7 @@
 
 import asyncio
 import random
-from collections import Counter
+from collections import Counter, defaultdict
 
 import pytest
 
@@ -17,7 +17,7 @@ from tests.stats import plain
 from tests.support.tools import result
 
 
-def draw(dice, lines):
+def draw(dice, lines, races_at):
     """Build the filters round one line, so that most queries find something."""
     name = dice.choice([*MEASURES])
     shape = dice.choice([each for each in SHAPES[MEASURES[name].form] if each != "list"])
@@ -28,7 +28,7 @@ def draw(dice, lines):
         "engine": one.engine,
         "tyres": one.tyres,
         "nationality": one.nation,
-        "circuit": frozenset(x.race for x in lines if x.circuit == one.circuit),
+        "circuit": frozenset(races_at[one.circuit]),
         "dates": tuple(sorted([one.day, other.day])),
         "day": one.day[5:],
         "last_races": dice.randint(1, 20),
@@ -55,9 +55,9 @@ def draw(dice, lines):
     )
 
 
-def expected(lines, query):
+def expected(lines_of, query):
     first, last = query.filters["season"]
-    lines = [x for x in lines if first <= x.season <= last]
+    lines = [x for season in range(first, last + 1) for x in lines_of[season]]
     found = plain.figures(lines, query)
     if not (having := query.having):
         return found
@@ -73,8 +73,12 @@ def compare(tables, count):
     dice, tried = random.Random(13), Counter()
     with tables.limited():
         lines = [*map(Line._make, tables.select("SELECT * FROM lines"))]
+    races_at, lines_of = defaultdict(set), defaultdict(list)
+    for line in lines:
+        races_at[line.circuit].add(line.race)
+        lines_of[line.season].append(line)
     for _ in range(count):
-        query = draw(dice, lines)
+        query = draw(dice, lines, races_at)
         try:
             rows = answer(tables, query).rows
         except (BadArguments, NotCovered):
@@ -84,7 +88,7 @@ def compare(tables, count):
         assert ranked == sorted(ranked), query
         assert [row.rank for row in rows] == [ranked.index(each) + 1 for each in ranked], query
         figures = {row.key: row.value for row in (rows if query.by else rows[:1]) if row.value}
-        assert figures == pytest.approx(expected(lines, query), abs=0.006), query
+        assert figures == pytest.approx(expected(lines_of, query), abs=0.006), query
         tried.update([query.measure, query.shape, *query.filters] if figures else [])
     return tried
 
