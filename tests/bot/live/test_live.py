@@ -277,7 +277,13 @@ async def test_time_stands_still_while_rows_are_missed_and_rest_stands_in(listen
     assert "on lap 9 of" in answer.text and "quiet for 3 minutes" in answer.text
     track.server.status = None
     skip(track, 17)
-    await slack.until(lambda: is_told(slack, "time penalty"))
+
+    def is_caught_up():
+        # A last 503 may land after the skip, and the rest that it starts goes by this clock.
+        track.clock.advance(seconds=0.05)
+        return is_told(slack, "time penalty")
+
+    await slack.until(is_caught_up)
 
 
 async def test_nothing_is_said_of_a_race_until_its_past_is_known(
